@@ -1,0 +1,48 @@
+// Units of measure, written as in Trick logs: "lb*ft2", "deg/s", "kg/m3".
+#pragma once
+
+#include <array>
+#include <stdexcept>
+#include <string_view>
+
+namespace berth::detail {
+
+/// A kind of quantity.
+struct Dimension {
+  std::array<int, 4> powers;  ///< Of mass, length, time and angle.
+  std::string_view name;      ///< As in "'kg' is not a unit of length".
+  std::string_view si_unit;
+};
+
+namespace dimension {
+inline constexpr Dimension none{{0, 0, 0, 0}, "a pure number", "1"};
+inline constexpr Dimension mass{{1, 0, 0, 0}, "mass", "kg"};
+inline constexpr Dimension length{{0, 1, 0, 0}, "length", "m"};
+inline constexpr Dimension area{{0, 2, 0, 0}, "area", "m2"};
+inline constexpr Dimension time{{0, 0, 1, 0}, "time", "s"};
+inline constexpr Dimension angle{{0, 0, 0, 1}, "angle", "rad"};
+inline constexpr Dimension speed{{0, 1, -1, 0}, "speed", "m/s"};
+inline constexpr Dimension rate{{0, 0, -1, 1}, "angular rate", "rad/s"};
+inline constexpr Dimension acceleration{{0, 1, -2, 0}, "acceleration", "m/s2"};
+inline constexpr Dimension force{{1, 1, -2, 0}, "force", "N"};
+inline constexpr Dimension torque{{1, 2, -2, 0}, "torque", "N*m"};
+inline constexpr Dimension impulse{{1, 1, -1, 0}, "impulse", "N*s"};
+inline constexpr Dimension inertia{{1, 2, 0, 0}, "inertia", "kg*m2"};
+inline constexpr Dimension density{{1, -3, 0, 0}, "density", "kg/m3"};
+inline constexpr Dimension gravitational_parameter{{0, 3, -2, 0}, "gravitational parameter", "m3/s2"};
+}  // namespace dimension
+
+/// Says what is wrong with a unit. The reader that catches it knows the file and the place.
+struct UnitError : std::invalid_argument {
+  using std::invalid_argument::invalid_argument;
+};
+
+/// What a value in `unit` is multiplied by to be in SI. Throws UnitError if the unit is unknown or of another
+/// dimension. Factors are joined by "*" or "/", and "/" divides by the one factor, or the bracketed group, that follows
+/// it. The radian may be left out of a compound unit, as in "1/s".
+[[nodiscard]] double si_factor(std::string_view unit, const Dimension& wanted);
+
+/// As si_factor(), for a unit of any dimension.
+[[nodiscard]] double si_factor(std::string_view unit);
+
+}  // namespace berth::detail

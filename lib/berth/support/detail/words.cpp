@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include <berth/support/detail/words.hpp>
+
+namespace berth::detail {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\n";
+
+/// Insertions, deletions, changes and swaps of neighbours.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> older(b.size() + 1), old(b.size() + 1), row(b.size() + 1);
+  std::iota(row.begin(), row.end(), std::size_t{0});
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    older.swap(old);
+    old.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = std::min(row[j], older[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+/// The bytes of the printable character that `text` starts with, or 0 if it starts with none.
+std::size_t character_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return lead < 0x20 || lead == 0x7f ? 0 : 1;
+  if (lead < 0xc2 || lead > 0xf4) return 0;
+  const std::size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+  const std::string_view rest = text.substr(1, length - 1);
+  const bool whole = rest.size() == length - 1 &&
+                     std::all_of(rest.begin(), rest.end(), [](unsigned char c) { return (c & 0xc0) == 0x80; });
+  return whole ? length : 0;
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::vector<std::string_view> words_of(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (std::size_t start = text.find_first_not_of(blanks); start != std::string_view::npos;) {
+    const std::size_t end = text.find_first_of(blanks, start);
+    words.push_back(text.substr(start, end - start));
+    start = text.find_first_not_of(blanks, end);
+  }
+  return words;
+}
+
+std::string printable(std::string_view text) {
+  constexpr std::size_t longest = 100;
+  std::string shown;
+  while (!text.empty() && shown.size() < longest) {
+    const std::size_t length = character_length(text);
+    shown += length > 0 ? std::string(text.substr(0, length))
+                        : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return text.empty() ? shown : shown + "...";
+}
+
+std::string in_quotes(std::string_view text) { return "'" + printable(text) + "'"; }
+
+std::string suggestion(std::string_view name, const std::vector<std::string_view>& known) {
+  constexpr std::size_t longest_compared = 64, most_listed = 24;
+  const std::string wanted = lower_case(name.substr(0, longest_compared));
+  std::size_t least = std::max<std::size_t>(1, (wanted.size() + 1) / 3) + 1;
+  std::string_view nearest;
+  for (const std::string_view candidate : known) {
+    const std::size_t distance = edit_distance(wanted, lower_case(candidate.substr(0, longest_compared)));
+    if (distance < least) {
+      least = distance;
+      nearest = candidate;
+    }
+  }
+  if (!nearest.empty()) return "; did you mean " + in_quotes(nearest) + "?";
+  if (known.empty() || known.size() > most_listed) return "";
+  std::string list;
+  for (const std::string_view candidate : known)
+    list += (list.empty() ? "; choose from " : ", ") + in_quotes(candidate);
+  return list;
+}
+
+}  // namespace berth::detail
