@@ -1,0 +1,133 @@
+// Joints, tanks, thrusters, wheels and the attitude hold, as plain values in SI. docs/mechanisms.md has the models.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <berth/core/mass_properties.hpp>
+
+namespace berth {
+
+enum class JointType : std::uint8_t { fixed, hinge, slide, ball, free };
+
+/// How many numbers a joint's position, rate or effort has.
+[[nodiscard]] constexpr int freedoms(JointType type) {
+  return type == JointType::fixed ? 0 : type == JointType::ball ? 3 : type == JointType::free ? 6 : 1;
+}
+
+/// A joint's position, rate or effort. The first freedoms(type) entries count and the others are zero.
+///
+/// A joint has a frame J fixed to the child, which lies on a frame Z fixed to the parent at zero displacement.
+///
+///   type    position                           rate and effort
+///   hinge   angle about the axis               about the axis
+///   slide   travel along the axis              along the axis
+///   ball    rotation vector of J in Z          in J's axes
+///   free    J's origin in Z, then as a ball    in Z's axes, then as a ball
+using JointVector = Eigen::Matrix<double, 6, 1>;
+
+/// A place that a prescribed hinge or slide passes, with no acceleration.
+struct Waypoint {
+  double time = 0;
+  double position = 0;
+  double rate = 0;
+};
+
+/// How a child moves on its parent. J is the child's mated point, or else its structure frame. A weld by default.
+struct JointSpec {
+  JointType type = JointType::fixed;
+  Vector3d axis = Vector3d::UnitZ();  ///< Of a hinge or slide, in J. It need not have unit length.
+  JointVector position = JointVector::Zero();
+  JointVector rate = JointVector::Zero();
+
+  double stiffness = 0;  ///< Of a hinge, slide or ball. A ball's spring pulls along the shortest turn to `rest`.
+  double damping = 0;
+  JointVector rest = JointVector::Zero();
+  JointVector effort = JointVector::Zero();  ///< The commanded torque or force on the child.
+
+  double lower = -std::numeric_limits<double>::infinity();  ///< The stops of a hinge or slide.
+  double upper = std::numeric_limits<double>::infinity();
+  double restitution = 0;       ///< The share of its rate with which the joint comes back from a stop.
+  std::optional<double> latch;  ///< A hinge or slide locks on reaching this position.
+  bool locked = false;
+
+  /// If set, a hinge or slide is driven from its position and rate through these, whatever effort that takes. It keeps
+  /// the last rate for ever, so an empty list is a steady rate.
+  std::optional<std::vector<Waypoint>> motion;
+};
+
+/// Propellant that a body carries on top of its own mass, which includes the empty tank.
+struct TankSpec {
+  enum class Model : std::uint8_t {
+    uniform,  ///< A solid that keeps its shape and loses density: a sphere, or with a `length` a cylinder.
+    settled,  ///< A cylinder that fills from its -z end.
+    table,    ///< Centre and inertia are interpolated in `table`.
+  };
+
+  std::string name;  ///< Unique in a scenario.
+  Model model = Model::uniform;
+  double propellant = 0;               ///< The mass at the start.
+  std::optional<double> capacity;      ///< The mass when full. By default the tank starts full.
+  Posed pose;                          ///< The tank's frame, at the middle of its shape, in the body's structure frame.
+  double radius = 0;                   ///< Zero makes the propellant a point mass.
+  double length = 0;                   ///< Along the tank's z.
+  std::vector<MassPropertiesd> table;  ///< The propellant in the tank's frame, by rising mass.
+};
+
+/// A thruster fires at this share of its thrust for start <= t < stop.
+struct Burn {
+  double start = 0;
+  double stop = std::numeric_limits<double>::infinity();
+  double throttle = 1;
+};
+
+struct ThrusterSpec {
+  std::string name;                        ///< Unique in a scenario.
+  Vector3d position = Vector3d::Zero();    ///< Where the exhaust leaves, in the body's structure frame.
+  Vector3d direction = Vector3d::UnitX();  ///< Of the force on the body, in that frame. Any length but zero.
+  double thrust = 0;
+  double specific_impulse = 0;  ///< In seconds of standard gravity. Needed with a tank.
+  std::string tank;             ///< On any body; it feeds only within one tree. Empty: no propellant is used.
+  std::vector<Burn> burns;      ///< In order of time, without overlap.
+};
+
+/// A balanced rotor. Its mass and inertia are part of its body's; this adds the spin.
+struct WheelSpec {
+  std::string name;                   ///< Unique in a scenario.
+  Vector3d axis = Vector3d::UnitZ();  ///< In the body's structure frame. Any length but zero.
+  double inertia = 0;                 ///< About the axis.
+  double speed = 0;                   ///< Relative to the body, at the start.
+  double torque = 0;                  ///< Commanded, on the rotor. The body takes the opposite.
+  double max_torque = std::numeric_limits<double>::infinity();
+  double max_speed = std::numeric_limits<double>::infinity();
+};
+
+/// A proportional and derivative law that points a body's body axes, for start <= t < stop.
+struct AttitudeHoldSpec {
+  enum class Frame : std::uint8_t { inertial, lvlh };
+  enum class Actuator : std::uint8_t { torque, wheels };
+
+  Frame frame = Frame::inertial;
+  Rotationd attitude;                    ///< The target, in that frame.
+  Actuator actuator = Actuator::torque;  ///< An ideal torque, or the body's own wheels.
+  double frequency = 0.1;                ///< The loop's natural frequency in rad/s, for the tree's present inertia.
+  double damping_ratio = 1;
+  double max_torque = std::numeric_limits<double>::infinity();  ///< Bounds the length of the torque asked for.
+  double start = 0;
+  double stop = std::numeric_limits<double>::infinity();
+};
+
+/// What one body carries.
+struct Equipment {
+  std::vector<TankSpec> tanks;
+  std::vector<ThrusterSpec> thrusters;
+  std::vector<WheelSpec> wheels;
+  std::optional<AttitudeHoldSpec> hold;
+
+  [[nodiscard]] bool empty() const { return tanks.empty() && thrusters.empty() && wheels.empty() && !hold; }
+};
+
+}  // namespace berth
