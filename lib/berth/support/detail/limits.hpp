@@ -8,6 +8,7 @@ namespace berth::detail::limits {
 inline constexpr std::size_t json_file_bytes = std::size_t{256} << 20;
 inline constexpr std::size_t data_file_bytes = std::size_t{2} << 30;
 inline constexpr std::size_t json_depth = 64;
+inline constexpr std::size_t csv_columns = 1'000'000;
 inline constexpr std::size_t bodies = 1'000'000;
 inline constexpr std::size_t name_bytes = 200;
 inline constexpr double samples = 1e8;

@@ -1,0 +1,12 @@
+// The "reference" key of a scenario.
+#pragma once
+
+#include <berth/io/text/detail/read_context.hpp>
+#include <berth/validation/reference.hpp>
+
+namespace berth::detail {
+
+/// Checks that the files exist, without reading them. Body names are checked when the files are read.
+[[nodiscard]] Reference read_reference(const JsonNode& reference, ReadContext& context);
+
+}  // namespace berth::detail
