@@ -1,0 +1,35 @@
+// The subcommands, a file each, and what they share.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <CLI/App.hpp>
+
+#include <berth/io/scenario/scenario_file.hpp>
+
+namespace berth::cli {
+
+enum class Exit { success = 0, out_of_tolerance = 1, bad_input = 2, run_failed = 3, interrupted = 130 };
+
+/// Does a subcommand's work once its options are parsed. An Error that it throws is printed and sets the exit status.
+using Work = std::function<Exit()>;
+
+// Each adds its options to the subcommand that main() has made for it.
+Work run_command(CLI::App& command);
+Work check_command(CLI::App& command);
+
+/// The SCENARIO argument and --set.
+struct ScenarioArguments {
+  std::string path;
+  std::vector<std::string> overrides;
+
+  void add_to(CLI::App& command);
+  /// Also prints the file's warnings.
+  [[nodiscard]] ScenarioFile read() const;
+};
+
+void add_set_option(CLI::App& command, std::vector<std::string>& overrides);
+
+}  // namespace berth::cli

@@ -1,0 +1,114 @@
+// What can happen to the bodies of a scenario, and when. Plain values in SI; bodies and points go by name.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include <berth/core/mass_properties.hpp>
+#include <berth/mechanism/specs.hpp>
+
+namespace berth {
+
+/// A frame that belongs to no body. LVLH is that of the orbit of the body in question.
+enum class WorldFrame : std::uint8_t { inertial, planet_fixed, lvlh };
+
+/// A spot on a body: none, one of its named points, or a position in its structure frame.
+using Spot = std::variant<std::monostate, std::string, Vector3d>;
+
+/// An inertia tensor as JEOD lets one be given: about any point, in any axes.
+struct InertiaSpec {
+  Matrix3d tensor = Matrix3d::Zero();
+  std::optional<Vector3d> about;  ///< In the structure frame. By default the centre of mass.
+  std::optional<Rotationd> axes;  ///< In the structure frame. By default the body axes.
+
+  /// In the structure frame.
+  [[nodiscard]] MassPropertiesd properties(double mass, const Vector3d& center, const Rotationd& body_axes) const {
+    return MassPropertiesd::from_inertia_about(mass, center, tensor,
+                                               {about.value_or(center), axes.value_or(body_axes)});
+  }
+};
+
+/// Joins the tree of `body` to the body `to`.
+struct Attach {
+  std::string body;
+  std::string to;
+  std::string point;     ///< On `body`, mated face to face with `to_point`. If both are empty, `pose` is used.
+  std::string to_point;  ///< On `to`.
+  Posed pose;            ///< Of the structure frame of `body` in that of `to`.
+  JointSpec joint;
+};
+
+/// Holds the tree of `body` where it now is in the inertial or the planet's frame.
+struct Hold {
+  std::string body;
+  WorldFrame frame = WorldFrame::inertial;
+};
+
+/// Cuts `body` from its parent or, if it is a held root, releases it.
+struct Detach {
+  std::string body;
+  std::string from;    ///< If given, the cut is just below whichever of the two is the ancestor.
+  double impulse = 0;  ///< Pushes the pieces apart.
+  /// Of the impulse on the piece that has `body`, in that body's structure frame. By default the mated points' x axis.
+  std::optional<Vector3d> direction;
+  Spot point;  ///< On `body`, and on the impulse's line. By default the mated points.
+};
+
+/// Gives `body` a new pose in its parent.
+struct Move {
+  std::string body;
+  Posed pose;
+};
+
+/// Changes what is given, and leaves the rest. Inertia that is left stays the same about the centre of mass.
+struct SetMass {
+  std::string body;
+  std::optional<double> mass;
+  std::optional<Vector3d> center;
+  std::optional<InertiaSpec> inertia;
+};
+
+/// Changes the velocity of the whole tree of `body` in an instant.
+struct DeltaV {
+  std::string body;
+  Vector3d velocity = Vector3d::Zero();
+  std::optional<WorldFrame> axes = WorldFrame::inertial;  ///< If empty, the body's structure axes.
+};
+
+/// Ends the run, once the other events of that instant are done.
+struct Stop {};
+
+using Action = std::variant<Attach, Hold, Detach, Move, SetMass, DeltaV, Stop>;
+
+/// The moment at which a quantity passes through a value.
+struct Condition {
+  enum class Quantity : std::uint8_t {
+    altitude,      ///< Of the body, above the planet's ellipsoid.
+    radial_speed,  ///< Of its tree's centre of mass. It rises through zero at periapsis.
+    northing,      ///< The inertial z of that centre. It rises through zero at the ascending node.
+    sunlight,      ///< Falls through zero as the planet hides half of the Sun.
+    distance,      ///< From `point` on the body to `to_point` on `to`.
+  };
+  enum class Direction : std::int8_t { falling = -1, either = 0, rising = 1 };
+
+  Quantity quantity = Quantity::altitude;
+  double value = 0;
+  Direction direction = Direction::either;
+  std::string body;
+  Spot point;  ///< By default the body's own centre of mass, as is `to_point`.
+  std::string to;
+  Spot to_point;
+  double after = 0;     ///< Passages before this time do not count.
+  double delay = 0;     ///< From the passage to the event.
+  bool repeat = false;  ///< At every passage, or only at the first.
+};
+
+struct Event {
+  std::variant<double, Condition> when;  ///< A time, or a condition.
+  Action action;
+  std::string name;  ///< Optional, for reports.
+};
+
+}  // namespace berth

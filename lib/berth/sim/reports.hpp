@@ -1,0 +1,65 @@
+// What a simulation tells about itself. Bodies go by their index in the scenario.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <berth/core/frame_state.hpp>
+#include <berth/core/mass_properties.hpp>
+
+namespace berth {
+
+/// One body's place in the mass tree.
+struct BodyMass {
+  std::optional<std::size_t> parent;
+  Posed pose_in_parent;       ///< Of its structure frame.
+  MassPropertiesd own;        ///< In its structure frame.
+  MassPropertiesd composite;  ///< With all below it, in its structure frame.
+};
+
+/// The motion of some bodies taken together, in inertial axes.
+struct Totals {
+  double mass = 0;
+  Vector3d center = Vector3d::Zero();            ///< Their barycentre.
+  Vector3d velocity = Vector3d::Zero();          ///< Of the barycentre.
+  Vector3d angular_momentum = Vector3d::Zero();  ///< About the barycentre.
+  double internal_energy = 0;                    ///< Kinetic energy as seen from the barycentre.
+
+  [[nodiscard]] Vector3d linear_momentum() const { return mass * velocity; }
+  [[nodiscard]] double kinetic_energy() const { return internal_energy + mass * velocity.squaredNorm() / 2; }
+  Totals& operator+=(const Totals& other);
+};
+
+/// What an event did.
+struct EventReport {
+  struct Tree {
+    std::size_t root = 0;
+    double mass = 0;
+  };
+
+  double time = 0;
+  /// Among the scenario's events. Empty for a landing, and for what a program applied.
+  std::optional<std::size_t> index;
+  std::string name;         ///< As the scenario gave it.
+  std::string kind;         ///< The action's key in a scenario, such as "attach", or "surface" for a landing.
+  std::string summary;      ///< In words: "attach lm to cm".
+  std::vector<Tree> trees;  ///< Those that it touched, as it left them.
+  Totals before, after;     ///< Of those trees.
+  /// How far an attach moved and turned the child's mated point, or else its structure frame, relative to the parent.
+  std::optional<double> gap, misalignment;
+  /// What the child took at an attach or a detach, about that same point, in inertial axes.
+  std::optional<Wrenchd> impulse;
+};
+
+/// One row of a body's trajectory.
+struct Sample {
+  double time = 0;
+  std::size_t body = 0;
+  FrameStated state;               ///< Of its body frame.
+  std::span<const double> extras;  ///< As Simulation::extra_columns() names them. Good only during the call.
+};
+
+}  // namespace berth

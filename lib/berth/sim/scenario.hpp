@@ -1,0 +1,115 @@
+// A mission as plain values in SI. docs/scenario.md gives the meaning of each in full.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <berth/core/frame_state.hpp>
+#include <berth/core/merge.hpp>
+#include <berth/environment/elements.hpp>
+#include <berth/environment/environment_spec.hpp>
+#include <berth/environment/frames.hpp>
+#include <berth/sim/events.hpp>
+
+namespace berth {
+
+/// The three frames of a body.
+enum class Frame : std::uint8_t {
+  body,       ///< At the body's own centre of mass, with its body axes.
+  composite,  ///< At the centre of mass of the body and all below it, with the same axes.
+  structure,  ///< The datum of its drawings.
+};
+
+/// Where a tree starts. At rest at the origin by default.
+struct StartState {
+  Frame of = Frame::composite;
+  /// The frame that `position` and `velocity` are seen from. LVLH is that of the body `relative_to`.
+  WorldFrame frame = WorldFrame::inertial;
+  std::string relative_to;
+  Vector3d position = Vector3d::Zero();
+  Vector3d velocity = Vector3d::Zero();
+  std::optional<Elements> orbit;  ///< In place of position and velocity.
+  /// In place of position. The velocity is then over the ground: north, east and down.
+  std::optional<Geodetic> geodetic;
+  Rotationd attitude;
+  WorldFrame attitude_frame = WorldFrame::inertial;
+  Vector3d rate = Vector3d::Zero();  ///< In the frame's own axes, relative to `rate_frame`.
+  WorldFrame rate_frame = WorldFrame::inertial;
+};
+
+/// What air or light acts on. That of a tree's root acts for the tree.
+struct Surface {
+  double coefficient = 0;
+  double area = 0;
+  std::optional<Vector3d> center_of_pressure;  ///< In the structure frame. Without one there is no torque.
+};
+
+/// A simple shape that stands for part of a body in pictures. It has no effect on the motion.
+struct Outline {
+  enum class Shape : std::uint8_t { box, sphere, cylinder, cone, wedge };
+  Shape shape = Shape::box;
+  Vector3d size = Vector3d::Zero();  ///< Of its bounding box.
+  Posed pose;                        ///< Of that box's centre, in the structure frame.
+};
+
+struct BodySpec {
+  std::string name;
+  MassPropertiesd properties;  ///< In the structure frame.
+  Rotationd body_axes;         ///< In the structure frame.
+  std::map<std::string, Posed> points;
+  std::optional<Attach> attach;    ///< Where it starts attached. Its `body` is not used.
+  std::optional<WorldFrame> held;  ///< The frame that it starts held in.
+  std::optional<StartState> state;
+  std::optional<Surface> drag;
+  std::optional<Surface> radiation;
+  std::vector<Outline> outlines;
+  std::string place;  ///< Where messages say that it was given. By default "/bodies/" and its index.
+};
+
+/// A force and a torque in a body's structure axes, acting for start <= t < stop.
+struct Load {
+  std::string body;
+  Vector3d force = Vector3d::Zero();
+  Vector3d torque = Vector3d::Zero();
+  Spot point;  ///< Where the force acts. By default at the body's composite centre.
+  double start = 0;
+  double stop = std::numeric_limits<double>::infinity();
+};
+
+struct IntegratorSpec {
+  enum class Method : std::uint8_t { adaptive, rk4, midpoint, semi_implicit_euler };
+  Method method = Method::adaptive;
+  double step = 0;           ///< Of the fixed-step methods.
+  double tolerance = 1e-12;  ///< Of the adaptive method, as is `max_step`.
+  double max_step = std::numeric_limits<double>::infinity();
+};
+
+struct OutputSpec {
+  /// Groups of columns that follow the fixed ones.
+  enum class Columns : std::uint8_t { elements, geodetic, lvlh_angles, density, forces, momentum, energy };
+
+  std::optional<double> every;                     ///< By default, about 1,000 samples.
+  std::optional<std::vector<std::string>> bodies;  ///< Those to sample. By default, all.
+  std::vector<Columns> columns;
+  std::string relative_to;  ///< Adds the state relative to this body.
+};
+
+struct Scenario {
+  std::string source;  ///< The file that messages name, if there is one.
+  std::string description;
+  std::optional<double> duration;  ///< Required to run.
+  IntegratorSpec integrator;
+  OutputSpec output;
+  Rules rules = Rules::jeod;
+  EnvironmentSpec environment;
+  std::vector<BodySpec> bodies;
+  std::vector<Load> loads;
+  std::vector<Event> events;
+};
+
+}  // namespace berth

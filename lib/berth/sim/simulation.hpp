@@ -1,0 +1,106 @@
+// Runs a scenario, all at once or stepped from outside.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <berth/sim/reports.hpp>
+#include <berth/sim/scenario.hpp>
+#include <berth/support/error.hpp>
+
+namespace berth {
+
+namespace detail {
+class Engine;
+}
+
+class Simulation;
+
+/// Hears what a simulation does as it does it. Samples are kept nowhere else.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void on_sample(const Sample& /*sample*/) {}
+  /// Before the first of the events of an instant, with the states as they were.
+  virtual void before_events(const Simulation& /*simulation*/) {}
+  virtual void on_event(const EventReport& /*report*/, const Simulation& /*simulation*/) {}
+  /// Often, and only when the simulation is whole: this may take a snapshot, or throw to interrupt it.
+  virtual void on_progress(const Simulation& /*simulation*/) {}
+};
+
+/// A load of the user's own. It is given the time and a body's composite mass and state, both in the body's structure
+/// frame, and gives a wrench in that frame, about its origin. It is called at trial states, so it must keep no memory.
+using ForceModel = std::function<Wrenchd(double time, const MovingBodyd& body)>;
+
+/// Reads the simulation and sets loads on it, which then hold until they are set again.
+using Controller = std::function<void(Simulation& simulation)>;
+
+/// Times are seconds from the epoch, and bodies go by their index in the scenario. Misuse and bad input throw an Error
+/// of kind input and change nothing. A run that cannot go on throws one of kind run. One thread at a time may use it.
+class Simulation {
+ public:
+  /// Checks the scenario, with its whole timeline, and sets the starting states. What is due at time 0 happens in the
+  /// first call that advances, so that observers and controllers can be added first.
+  explicit Simulation(Scenario scenario);
+  ~Simulation();
+  Simulation(Simulation&& other) noexcept;
+  Simulation& operator=(Simulation&& other) noexcept;
+
+  /// Goes on to a time between now and the duration, with all that is due then, or to the end of the run if that is
+  /// sooner. Stopping here does not change the steps taken: any number of calls give the same bits as one.
+  void advance_to(double time);
+  /// Goes on to the end of the run.
+  void run();
+
+  [[nodiscard]] double time() const;
+  /// Whether the duration is reached, a `stop` event has run, or every tree has reached the surface.
+  [[nodiscard]] bool finished() const;
+  [[nodiscard]] const Scenario& scenario() const;
+
+  /// The index of the body with this name.
+  [[nodiscard]] std::size_t body(std::string_view name) const;
+  /// In the inertial frame. Once a tree has reached the surface its state stays as it was then.
+  [[nodiscard]] FrameStated state(std::size_t body, Frame frame = Frame::body) const;
+  [[nodiscard]] FrameStated point_state(std::size_t body, const std::string& point) const;
+  [[nodiscard]] BodyMass mass(std::size_t body) const;
+  /// Of the whole tree that the body is in.
+  [[nodiscard]] Totals totals(std::size_t body) const;
+  /// The names of the values in a body's Sample::extras.
+  [[nodiscard]] std::vector<std::string> extra_columns(std::size_t body) const;
+  /// The bodies that are sampled, in order.
+  [[nodiscard]] const std::vector<std::size_t>& sampled_bodies() const;
+  /// All that has happened so far, in order.
+  [[nodiscard]] const std::vector<EventReport>& events() const;
+  [[nodiscard]] const std::vector<Warning>& warnings() const;
+
+  /// Does now what an event would.
+  EventReport apply(const Action& action);
+  /// Gives the load's index, which follows those of the scenario's own loads.
+  std::size_t add_load(const Load& load);
+  /// Changes a load from now on. It does not allocate.
+  void set_load(std::size_t load, const Vector3d& force, const Vector3d& torque);
+  void add_force_model(std::size_t body, ForceModel model);
+  /// Calls the controller now and then every `period`, after the events of that instant and before its sample.
+  void add_controller(double period, Controller controller);
+  /// The observer must outlive the simulation's last step, or be removed first.
+  void add_observer(Observer& observer);
+  void remove_observer(Observer& observer);
+
+  /// The whole changing state, as bytes that later versions also read. Controllers, force models and observers are not
+  /// part of it.
+  [[nodiscard]] std::string snapshot() const;
+  /// Goes to a snapshot of this scenario, from which the run gives the same bits as it did or would have. Refuses
+  /// damaged bytes, and those of a scenario with other bodies or events.
+  void restore(std::string_view snapshot);
+
+ private:
+  friend class detail::Engine;
+  std::unique_ptr<detail::Engine> engine_;
+};
+
+}  // namespace berth
