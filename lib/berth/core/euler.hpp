@@ -51,7 +51,7 @@ template <class Scalar>
 template <class Scalar>
 [[nodiscard]] Vector3<Scalar> to_euler(EulerSequence sequence, const Rotation<Scalar>& rotation) {
   using Real = detail::Real<Scalar>;
-  using std::atan2, std::sqrt;
+  using detail::arc_tangent, detail::root;
   constexpr Real pi = std::numbers::pi_v<Real>;
   const int first = detail::euler_axis(sequence, 0);
   const int second = detail::euler_axis(sequence, 1);
@@ -65,13 +65,13 @@ template <class Scalar>
   const Scalar k = parity * rotation.xyz()[3 - first - second];
   const Scalar a = repeats ? w : Scalar(w - j), b = repeats ? i : Scalar(i - k);
   const Scalar c = repeats ? j : Scalar(j + w), d = repeats ? k : Scalar(k + i);
-  const Scalar cosine = sqrt(a * a + b * b), sine = sqrt(c * c + d * d);
+  const Scalar cosine = root<Scalar>(a * a + b * b), sine = root<Scalar>(c * c + d * d);
 
   // Within a few roundings of zero, a pair has no direction of its own.
   const Real lock = 8 * detail::epsilon<Scalar>();
-  const Scalar half_sum = cosine < lock ? atan2(d, c) : atan2(b, a);
-  const Scalar half_difference = sine < lock ? half_sum : Scalar(atan2(d, c));
-  const Scalar half_middle = atan2(sine, cosine);
+  const Scalar half_sum = cosine < lock ? arc_tangent(d, c) : arc_tangent(b, a);
+  const Scalar half_difference = sine < lock ? half_sum : arc_tangent(d, c);
+  const Scalar half_middle = arc_tangent(sine, cosine);
 
   const auto wrapped = [&](const Scalar& x) -> Scalar {
     if (x > pi) return x - 2 * pi;

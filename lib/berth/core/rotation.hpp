@@ -108,7 +108,7 @@ class Rotation {
 
   /// The rotation vector, of length at most pi.
   [[nodiscard]] Vector log() const {
-    using std::atan2, std::sqrt;
+    using std::sqrt;
     const Rotation q = canonical();
     const Scalar sine_squared = detail::dot(q.xyz_, q.xyz_);
     // asin(s)/s = 1 + s^2/6 + 3 s^4/40 + ..., and the next term, s^6/22, is then under epsilon/20.
@@ -116,12 +116,12 @@ class Rotation {
       return detail::scaled(Scalar(Real(2) + sine_squared * (Real(1) / 3 + sine_squared * (Real(3) / 20))), q.xyz_);
     }
     const Scalar sine = sqrt(sine_squared);
-    const Scalar half = atan2(sine, q.w_);
+    const Scalar half = detail::arc_tangent(sine, q.w_);
     return detail::scaled(Scalar(Real(2) * half / sine), q.xyz_);
   }
 
   /// From 0 to pi.
-  [[nodiscard]] Scalar angle() const { return log().norm(); }
+  [[nodiscard]] Scalar angle() const { return detail::root(Scalar(log().squaredNorm())); }
 
   [[nodiscard]] const Scalar& w() const { return w_; }
   [[nodiscard]] const Vector& xyz() const { return xyz_; }

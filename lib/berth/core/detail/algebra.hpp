@@ -33,6 +33,26 @@ template <class Scalar, int Rows, int Cols>
   return true;
 }
 
+/// A square root whose derivative at zero is taken as zero, where a dual number would give NaN.
+template <class Scalar>
+[[nodiscard]] Scalar root(const Scalar& x) {
+  using std::sqrt;
+  return x == Real<Scalar>(0) ? Scalar(0) : Scalar(sqrt(x));
+}
+
+/// The angle of the point (x, y). Eigen's atan2 of dual numbers keeps its derivatives on the heap, so it is not used.
+template <class Scalar>
+[[nodiscard]] Scalar arc_tangent(const Scalar& y, const Scalar& x) {
+  using std::atan2;
+  if constexpr (requires { std::atan2(y.value(), x.value()); }) {
+    const Real<Scalar> y0 = y.value(), x0 = x.value();
+    // The second term is the tangent of the change in angle: zero, but with the angle's own derivatives.
+    return std::atan2(y0, x0) + (x0 * (y - y0) - y0 * (x - x0)) / (x0 * x + y0 * y);
+  } else {
+    return atan2(y, x);
+  }
+}
+
 template <class Scalar>
 [[nodiscard]] inline Scalar dot(const Vector3<Scalar>& a, const Vector3<Scalar>& b) {
   return a.x() * b.x() + a.y() * b.y() + a.z() * b.z();

@@ -37,9 +37,6 @@ struct Slot {
 template <class T, class Array>
 class Slots {
  public:
-  Slots() = default;
-  explicit Slots(const Array& array) : array_(array) {}
-
   /// The value's slot, or no_slot if there is no room.
   [[nodiscard]] std::uint32_t insert(const T& value) {
     std::uint32_t slot = first_free_;
