@@ -4,6 +4,7 @@ project(berth VERSION 1.0.0 LANGUAGES C CXX
 
 option(BERTH_CORE_ONLY "Build only berth::core and berth::c, which need nothing but Eigen" OFF)
 option(BERTH_BUILD_TESTS "Build the tests and the examples" OFF)
+option(BERTH_INSTALL "Make the rules that install and package berth" ${PROJECT_IS_TOP_LEVEL})
 option(BERTH_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 option(BERTH_UNITY "Compile each folder as one file: quick from scratch, slow after an edit" ON)
 
@@ -22,4 +23,7 @@ if(NOT BERTH_CORE_ONLY)
     enable_testing()
     add_subdirectory(tests)
   endif()
+endif()
+if(BERTH_INSTALL)
+  include(cmake/Install.cmake)
 endif()

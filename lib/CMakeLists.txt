@@ -7,6 +7,7 @@ target_include_directories(berth_core INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(berth_core INTERFACE Eigen3::Eigen)
 
+add_subdirectory(c)
 if(NOT BERTH_CORE_ONLY)
   add_subdirectory(berth)
 endif()

@@ -26,3 +26,4 @@ function(berth_add_tests folder)
 endfunction()
 
 berth_add_tests(core)
+berth_add_tests(c berth::c)

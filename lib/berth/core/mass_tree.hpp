@@ -80,6 +80,12 @@ class MassTree {
  public:
   using Properties = MassProperties<Scalar>;
 
+  MassTree() = default;
+
+  /// For a Storage whose arrays are made over memory that the caller owns.
+  template <class BodyMemory, class PointMemory>
+  MassTree(BodyMemory bodies, PointMemory points) : nodes_(bodies), points_(points) {}
+
   [[nodiscard]] std::size_t size() const { return nodes_.count(); }
 
   /// Adds a body as a tree of its own.

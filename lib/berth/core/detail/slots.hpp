@@ -37,6 +37,10 @@ struct Slot {
 template <class T, class Array>
 class Slots {
  public:
+  Slots() = default;
+  template <class Memory>
+  explicit Slots(Memory memory) : array_(memory) {}
+
   /// The value's slot, or no_slot if there is no room.
   [[nodiscard]] std::uint32_t insert(const T& value) {
     std::uint32_t slot = first_free_;
