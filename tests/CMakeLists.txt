@@ -27,3 +27,4 @@ endfunction()
 
 berth_add_tests(core)
 berth_add_tests(c berth::c)
+include(Programs.cmake)

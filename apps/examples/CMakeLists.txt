@@ -1,0 +1,12 @@
+# Small programs that embed the library. tests/examples checks what they print.
+function(berth_add_example source library)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  berth_configure(${name})
+  target_compile_options(${name} PRIVATE -O1)
+  target_link_libraries(${name} PRIVATE ${library})
+  set_target_properties(${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+endfunction()
+
+berth_add_example(onboard_mass.c berth::c)
+berth_add_example(kalman_jacobian.cpp berth::core)

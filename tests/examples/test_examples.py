@@ -1,0 +1,33 @@
+"""What the programs in apps/examples print, against closed forms."""
+import re
+
+import numpy as np
+from programs import BUILD, output_of
+from pytest import approx
+from scipy.linalg import expm
+
+
+def numbers_in(line):
+    return [float(word) for word in re.findall(r"(?<!\S)-?\d[\d.e+-]*", line)]
+
+
+def lines_of(example):
+    return output_of(BUILD / "apps/examples" / example).splitlines()
+
+
+def test_the_onboard_model_follows_the_burn_and_the_separation():
+    def expected(tank, probe):
+        mass = 500 + tank + probe
+        center = (2 * probe - tank) / mass
+        return approx([mass, center, 300 + 1.1 * tank + 4.1 * probe - mass * center**2], rel=3e-3)
+
+    assert [numbers_in(line) for line in lines_of("onboard_mass")] == [
+        expected(400, 100), expected(100, 100), expected(100, 0)]
+
+
+def test_the_jacobian_is_the_exponential_of_the_linearised_equations():
+    lines = lines_of("kalman_jacobian")
+    about_z = np.array([[0, -1, 0], [1, 0, 0], [0, 0, 0]])
+    linearised = np.block([[-2 * about_z, np.eye(3)], [np.zeros((3, 3)), about_z]])
+    assert np.array([numbers_in(line) for line in lines[1:7]]) == approx(expm(0.1 * linearised), abs=2e-6)
+    assert numbers_in(lines[7]) == [approx(2 * 500 / 1000**2)]

@@ -1,0 +1,16 @@
+/* Arm's MPS2 board with the AN386 image, as QEMU models it. There is no heap. */
+MEMORY {
+  FLASH (rx) : ORIGIN = 0x00000000, LENGTH = 256K
+  RAM (rw)   : ORIGIN = 0x20000000, LENGTH = 64K
+}
+
+ENTRY(reset)
+
+SECTIONS {
+  .text : { KEEP(*(.vectors)) *(.text*) *(.rodata*) . = ALIGN(8); } > FLASH
+  .data : { data_start = .; *(.data*) . = ALIGN(4); data_end = .; } > RAM AT > FLASH
+  .bss : { bss_start = .; *(.bss*) *(COMMON) . = ALIGN(4); bss_end = .; } > RAM
+  /DISCARD/ : { *(.ARM.exidx*) }
+  data_image = LOADADDR(.data);
+  stack_top = ORIGIN(RAM) + LENGTH(RAM);
+}

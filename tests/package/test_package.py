@@ -1,0 +1,71 @@
+"""Projects outside the checkout that use berth: installed, through pkg-config, and fetched."""
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from programs import BUILD, ROOT, build_project, output_of
+
+HERE = Path(__file__).parent
+ONLY_EIGEN = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
+              for name in ("fmt", "nlohmann_json", "CLI11", "pugixml", "tinyobjloader", "PkgConfig", "doctest")]
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """An installed tree that has since been moved."""
+    folder = tmp_path_factory.mktemp("installed")
+    output_of("cmake", "--install", BUILD, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "moved")
+
+
+def pkg_config(prefix, *arguments):
+    return shlex.split(output_of("pkg-config", *arguments, PKG_CONFIG_PATH=next(prefix.rglob("pkgconfig"))))
+
+
+def test_a_cpp_project_builds_with_find_package_and_links_with_pkg_config(prefix, tmp_path):
+    source = shutil.copytree(HERE / "cpp", tmp_path / "source")
+    build = build_project(source, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    output_of("c++", *build.rglob("main.cpp.o"), "-o", build / "by_hand", *pkg_config(prefix, "--libs", "berth"))
+    for program in ("ground_tool", "by_hand"):
+        assert output_of(build / program).split() == pkg_config(prefix, "--modversion", "berth")
+
+
+def test_a_c_project_needs_neither_eigen_nor_a_cpp_compiler(prefix, tmp_path):
+    source = shutil.copytree(HERE / "c", tmp_path / "source")
+    main = shutil.copy(ROOT / "apps/examples/onboard_mass.c", source)
+    build = build_project(source, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}",
+                          "-DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON", *ONLY_EIGEN)
+    output_of("cc", "-std=c99", "-pedantic-errors", main, "-o", build / "by_hand",
+              *pkg_config(prefix, "--cflags", "--libs", "berth-c"))
+    for program in ("flight_app", "by_hand"):
+        assert "separated mass  600 kg" in output_of(build / program)
+
+
+def test_the_installed_core_needs_only_eigen(prefix, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.22)\nproject(user NONE)\nfind_package(berth REQUIRED COMPONENTS core)\n"
+        "get_target_property(needs berth::core INTERFACE_LINK_LIBRARIES)\nmessage(\"needs ${needs}.\")\n")
+    said = output_of("cmake", "-S", tmp_path, "-B", tmp_path / "build", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}",
+                     *ONLY_EIGEN)
+    assert "needs Eigen3::Eigen." in said
+
+
+def test_the_public_headers_need_no_private_one(prefix, tmp_path):
+    headers = sorted(path.relative_to(prefix / "include") for path in (prefix / "include").rglob("*.hpp"))
+    (tmp_path / "all.cpp").write_text("".join(f"#include <{header}>\n" for header in headers))
+    included = output_of("c++", "-std=c++20", "-M", tmp_path / "all.cpp", *pkg_config(prefix, "--cflags", "berth"))
+    assert "berth/core/merge.hpp" in included
+    assert not [name for name in ("/fmt/", "/nlohmann/", "/CLI/", "/erfa", "/pugixml") if name in included]
+
+
+def test_fetch_content_from_a_git_url_needs_only_eigen(tmp_path):
+    origin = tmp_path / "origin"
+    for folder in ("cmake", "lib"):
+        shutil.copytree(ROOT / folder, origin / folder)
+    shutil.copy(ROOT / "CMakeLists.txt", origin)
+    for command in ("init -b main", "add .", "-c user.name=test -c user.email= -c commit.gpgsign=false commit -m copy"):
+        output_of("git", *command.split(), cwd=origin)
+    source = shutil.copytree(HERE / "fetched", tmp_path / "source")
+    build = build_project(source, tmp_path / "build", f"-DBERTH_URL={origin.as_uri()}", *ONLY_EIGEN)
+    assert output_of(build / "estimator") == "1 m/s\n"
