@@ -1,0 +1,116 @@
+#include <berth/mechanism/detail/blueprint.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace berth::detail {
+namespace {
+
+/// Any rotation that takes z to a unit axis. The shortest is ill defined near -z, so that half starts from a half turn.
+Rotationd z_onto(const Vector3d& axis) {
+  const double sign = axis.z() < 0 ? -1 : 1;
+  const Rotationd shortest = *Rotationd::from_scaled_quaternion(1 + sign * axis.z(), -sign * axis.y(), sign * axis.x(), 0);
+  return axis.z() < 0 ? shortest * Rotationd::from_unit_quaternion(0, Vector3d::UnitX()) : shortest;
+}
+
+/// The entries of a JointVector at which its stages begin, in the order met from the base.
+std::vector<int> stage_entries(JointType type, bool reversed) {
+  if (type != JointType::free) return {0};
+  return reversed ? std::vector{3, 2, 1, 0} : std::vector{0, 1, 2, 3};
+}
+
+/// Adds the link of one stage. `at` is the joint's frame on the link before, and becomes that on the new link.
+void add_stage(Layout& layout, Seat& at, const JointSpec& joint, const Stage& stage, bool reversed) {
+  const bool free = joint.type == JointType::free;
+  Link link{.parent = at.link, .type = !free ? joint.type : stage.entry < 3 ? JointType::slide : JointType::ball};
+  Rotationd aligned;
+  if (link.type == JointType::ball) {
+    link.reversed = reversed;
+    link.turn = Rotationd::exp(joint.position.segment<3>(stage.entry));
+    link.rate = joint.rate.segment<3>(stage.entry);
+  } else {
+    const Vector3d axis = free ? Vector3d::Unit(stage.entry) : direction_of(joint.axis);
+    aligned = z_onto(reversed ? Vector3d(-axis) : axis);
+    link.position = joint.position[stage.entry];
+    link.rate.x() = joint.rate[stage.entry];
+    link.driven = joint.motion.has_value();
+  }
+  link.mount = at.X_LS.position;
+  link.mount_axes = (at.X_LS.orientation * aligned).renormalized().matrix();
+  at.link = layout.links.size();
+  at.X_LS = {.orientation = aligned.inverse()};
+  layout.links.push_back(link);
+  layout.stages.push_back(stage);
+}
+
+/// The seat of the member that lies across a connection from one already seated.
+Seat seat_across(Layout& layout, const Connection& connection, std::size_t index, bool reversed) {
+  Seat seat = layout.seats[reversed ? connection.child : connection.parent];
+  seat.connection = index;
+  seat.X_LS = seat.X_LS * (reversed ? connection.X_CJ : connection.X_PZ);
+  if (moves(connection.joint)) {
+    for (const int entry : stage_entries(connection.joint.type, reversed)) {
+      add_stage(layout, seat, connection.joint, {index, entry}, reversed);
+    }
+  } else {
+    const Posed X_ZJ = displacement(connection.joint);
+    seat.X_LS = seat.X_LS * (reversed ? X_ZJ.inverse() : X_ZJ);
+  }
+  seat.X_LS = seat.X_LS * (reversed ? connection.X_PZ : connection.X_CJ).inverse();
+  return seat;
+}
+
+/// Puts the base link's origin at its centre of mass, since the datum of its drawings may be far away.
+void center_base(Layout& layout) {
+  const Vector3d center = layout.links[0].mass.center;
+  layout.links[0].mass.center.setZero();
+  for (Seat& seat : layout.seats) {
+    if (seat.link == 0) seat.X_LS.position -= center;
+  }
+  for (std::size_t i = 1; i < layout.links.size(); ++i) {
+    if (layout.links[i].parent == 0) layout.links[i].mount -= center;
+  }
+}
+
+}  // namespace
+
+Vector3d direction_of(const Vector3d& vector) { return Vector3d(vector / vector.cwiseAbs().maxCoeff()).normalized(); }
+
+Posed displacement(const JointSpec& joint) {
+  switch (joint.type) {
+    case JointType::hinge: return {.orientation = Rotationd::exp(joint.position[0] * direction_of(joint.axis))};
+    case JointType::slide: return {.position = joint.position[0] * direction_of(joint.axis)};
+    case JointType::ball: return {.orientation = Rotationd::exp(joint.position.head<3>())};
+    case JointType::free: return {joint.position.head<3>(), Rotationd::exp(joint.position.tail<3>())};
+    case JointType::fixed: break;
+  }
+  return {};
+}
+
+Layout lay_out(const Blueprint& blueprint) {
+  std::vector<std::vector<std::size_t>> touching(blueprint.members.size());
+  for (std::size_t i = 0; i < blueprint.connections.size(); ++i) {
+    touching[blueprint.connections[i].parent].push_back(i);
+    touching[blueprint.connections[i].child].push_back(i);
+  }
+
+  Layout layout{{Link{}}, {Stage{}}, std::vector<Seat>(blueprint.members.size()), {blueprint.base}};
+  layout.seats[blueprint.base].X_LS.orientation = blueprint.members[blueprint.base].body_axes.inverse();
+  for (std::size_t next = 0; next < layout.order.size(); ++next) {
+    const std::size_t member = layout.order[next];
+    const Seat& seat = layout.seats[member];
+    layout.links[seat.link].mass += blueprint.members[member].dry.transformed(seat.X_LS);
+    for (const std::size_t index : touching[member]) {
+      if (index == seat.connection) continue;
+      const Connection& connection = blueprint.connections[index];
+      const bool reversed = connection.child == member;
+      const std::size_t other = reversed ? connection.parent : connection.child;
+      layout.seats[other] = seat_across(layout, connection, index, reversed);
+      layout.order.push_back(other);
+    }
+  }
+  center_base(layout);
+  return layout;
+}
+
+}  // namespace berth::detail

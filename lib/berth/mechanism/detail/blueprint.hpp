@@ -1,0 +1,68 @@
+// One tree of bodies at an instant, as plain values, and its division into links.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include <berth/mechanism/detail/linkage.hpp>
+
+namespace berth::detail {
+
+inline constexpr std::size_t no_index = static_cast<std::size_t>(-1);
+
+struct Member {
+  std::string name;
+  MassPropertiesd dry;  ///< In its structure frame, without propellant.
+  Rotationd body_axes;
+  Equipment equipment;
+};
+
+/// Where two members meet. X_PZ and X_CJ place the joint's two frames in their structure frames.
+struct Connection {
+  std::size_t parent = 0, child = 0;
+  Posed X_PZ, X_CJ;
+  JointSpec joint;
+  std::string name;  ///< The joint's, in messages.
+};
+
+/// The connections must join all the members without a loop. They may point either way, and any member may be the base.
+struct Blueprint {
+  std::vector<Member> members;
+  std::vector<Connection> connections;
+  std::size_t base = 0;
+  bool held = false;  ///< The base's motion is given.
+};
+
+[[nodiscard]] inline bool moves(const JointSpec& joint) { return joint.type != JointType::fixed && !joint.locked; }
+
+/// X_ZJ at the joint's position.
+[[nodiscard]] Posed displacement(const JointSpec& joint);
+
+/// A unit vector, from one of any length but zero.
+[[nodiscard]] Vector3d direction_of(const Vector3d& vector);
+
+/// Where a member sits on its link.
+struct Seat {
+  std::size_t link = 0;
+  Posed X_LS;
+  std::size_t connection = no_index;  ///< The one that leads towards the base.
+};
+
+/// The part of a joint that one link moves by. A free joint is three slides and a ball, with massless links between.
+struct Stage {
+  std::size_t connection = no_index;
+  int entry = 0;  ///< Its first number in a JointVector.
+};
+
+/// Members that are welded or locked together are one link. The base's link has the base's body axes.
+struct Layout {
+  std::vector<Link> links;         ///< With the members' dry masses, and the joints' positions and rates.
+  std::vector<Stage> stages;       ///< One for each link.
+  std::vector<Seat> seats;         ///< One for each member.
+  std::vector<std::size_t> order;  ///< The members, from the base outwards.
+};
+
+[[nodiscard]] Layout lay_out(const Blueprint& blueprint);
+
+}  // namespace berth::detail

@@ -1,0 +1,257 @@
+// A mechanism's accelerations: springs, dampers, commands and thrust, and the loads that they put through it.
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include <berth/mechanism/detail/mechanism.hpp>
+#include <berth/mechanism/detail/profile.hpp>
+#include <berth/mechanism/detail/tank.hpp>
+#include <berth/support/detail/words.hpp>
+#include <berth/support/error.hpp>
+
+namespace berth::detail {
+namespace {
+
+/// The rotation vector of a quaternion as it stands, so that it goes on smoothly a little past a half turn.
+Vector3d unwrapped_log(const Rotationd& turn) {
+  const double sine = turn.xyz().norm();
+  // Only a step that is far too long passes three quarters of a turn, and then any finite value will do.
+  if (turn.w() >= 0 || sine < 0.7) return turn.log();
+  return 2 * std::atan2(sine, turn.w()) / sine * turn.xyz();
+}
+
+/// The torque of gravity's gradient about a body's centre of mass.
+Vector3d tidal_torque(const Matrix3d& gradient, const Matrix3d& inertia) {
+  const Matrix3d product = gradient * inertia;
+  return {product(1, 2) - product(2, 1), product(2, 0) - product(0, 2), product(0, 1) - product(1, 0)};
+}
+
+Vector3d acceleration_at(const Link& link, const Vector3d& arm) {
+  return link.response.linear + link.response.angular.cross(arm) + link.spin.cross(link.spin.cross(arm));
+}
+
+}  // namespace
+
+double Mechanism::enter(double slack) {
+  double edge = propulsion_.enter(blueprint_, time_, slack);
+  const double now = time_ + slack;
+  for (const Tank& tank : propulsion_.tanks) burnt_ = burnt_ || tank.flow > 0 || tank.mass != spec_of(tank).propellant;
+  for (Holder& holder : holders_) {
+    const AttitudeHoldSpec& hold = *blueprint_.members[holder.member].equipment.hold;
+    holder.active = hold.start <= now && now < hold.stop;
+    if (now < hold.stop) edge = std::min(edge, holder.active ? hold.stop : hold.start);
+  }
+  for (std::size_t i = 1; i < links_.size(); ++i) {
+    if (const auto& motion = joint_of(i).motion) edge = std::min(edge, next_waypoint(*motion, now));
+  }
+  return edge;
+}
+
+void Mechanism::evaluate(Surroundings& surroundings) {
+  links_.begin_forces();
+  total_force_.setZero();
+  const Surroundings::Ambient ambient = surroundings.act_on(*this);
+  for (std::size_t i = 1; i < links_.size(); ++i) {
+    Link& link = links_[i];
+    const JointSpec& joint = joint_of(i);
+    const int entry = roles_[i].stage.entry;
+    if (link.driven) {
+      link.acceleration.x() = joint.motion ? profile_at(*joint.motion, time_).acceleration : 0;
+    } else if (link.type == JointType::ball) {
+      link.effort = sum(passive(i), Vector3d(joint.effort.segment<3>(entry)));
+    } else {
+      link.effort.x() = passive(i).x() + joint.effort[entry];
+    }
+  }
+  fire_thrusters();
+  if (!wheels_.empty() || !holders_.empty()) {
+    hold_attitudes(ambient.lvlh);
+    drive_wheels();
+  }
+
+  // The links' accelerations count from free fall at the anchor.
+  solve({ambient.held.linear - ambient.gravity, ambient.held.angular});
+  find_anchor_acceleration(ambient.gravity);
+  for (Wheel& wheel : wheels_) {
+    const Link& link = link_of(wheel.member);
+    const double carried = dot(times(link.axes, wheel.axis), link.response.angular);
+    wheel.acceleration = wheel.saturated ? 0 : wheel.torque / spec_of(wheel).inertia - carried;
+  }
+}
+
+void Mechanism::solve(const Acceleration<double>& held) {
+  const std::optional<std::size_t> bare = links_.solve(blueprint_.held ? std::optional(held) : std::nullopt);
+  if (!bare) return;
+  if (*bare == 0) {
+    throw Error::run(fmt::format("at t = {} s, {} can move in a way that moves no mass; give it mass and inertia", time_,
+                                 in_quotes(blueprint_.members[blueprint_.base].name)));
+  }
+  throw Error::run(fmt::format("at t = {} s, the joint of {} can move in a way that moves no mass; give what it carries {}",
+                               time_, in_quotes(blueprint_.connections[roles_[*bare].stage.connection].name),
+                               links_[*bare].type == JointType::slide ? "some mass" : "inertia about the joint"));
+}
+
+void Mechanism::find_anchor_acceleration(const Vector3d& gravity) {
+  if (blueprint_.held) {
+    anchor_acceleration_ = gravity + links_[0].response.linear;
+  } else if (!burnt_) {
+    anchor_acceleration_ = add_scaled(gravity, 1 / first_mass_, total_force_);
+  } else {
+    Vector3d mean = Vector3d::Zero();
+    for (std::size_t i = 0; i < links_.size(); ++i) {
+      mean += roles_[i].weight * acceleration_at(links_[i], links_[i].axes * roles_[i].weighted_center);
+    }
+    anchor_acceleration_ = gravity + mean;
+  }
+}
+
+Vector3d Mechanism::passive(std::size_t i) const {
+  const Link& link = links_[i];
+  const JointSpec& joint = joint_of(i);
+  if (link.type != JointType::ball) {
+    return {joint.stiffness * (joint.rest[roles_[i].stage.entry] - link.position) - joint.damping * link.rate.x(), 0, 0};
+  }
+  const Vector3d damper = scaled(-joint.damping, link.rate);
+  return joint.stiffness == 0 ? damper : add_scaled(damper, -joint.stiffness, unwrapped_log(roles_[i].unrest * link.turn));
+}
+
+double Mechanism::spring_energy() const {
+  double energy = 0;
+  for (std::size_t i = 0; i < blueprint_.connections.size(); ++i) {
+    const JointSpec& joint = blueprint_.connections[i].joint;
+    if (joint.stiffness == 0) continue;
+    const JointVector position = joint_position(i);
+    JointVector stretch = position - joint.rest;
+    if (const int count = freedoms(joint.type); count >= 3) {
+      const auto turn = [&](const JointVector& v) { return Rotationd::exp(v.segment<3>(count - 3)); };
+      stretch.segment<3>(count - 3) = (turn(joint.rest).inverse() * turn(position)).log();
+    }
+    energy += joint.stiffness * stretch.squaredNorm() / 2;
+  }
+  return energy;
+}
+
+void Mechanism::push(std::size_t member, const Vector3d& force, const Vector3d& point, const Vector3d& torque) {
+  links_.push(seats_[member].link, force, point, torque);
+  total_force_ = sum(total_force_, force);
+  if (!member_loads_.empty()) member_loads_[member] += Wrenchd{force, torque}.about(link_of(member).origin - point);
+}
+
+void Mechanism::add_tide(std::size_t i, const Vector3d& difference, const std::optional<Matrix3d>& gradient) {
+  const Link& link = links_[i];
+  const Vector3d force = scaled(link.mass.mass, difference);
+  links_.push(i, force, sum(link.origin, link.arm), gradient ? tidal_torque(*gradient, link.inertia) : Vector3d::Zero());
+  total_force_ = sum(total_force_, force);
+  if (!tides_.empty()) tides_[i] = {difference, gradient.value_or(Matrix3d::Zero())};
+}
+
+// Propellant runs in a straight line from where it leaves the tank to the nozzle. The Coriolis force on that stream is
+// the same as one of -flow * (the velocity of one end relative to the other) at each end, which is what damps a
+// rocket's pitching. What leaves also gives up the spin that it had about its own centre.
+void Mechanism::fire_thrusters() {
+  for (const Thruster& thruster : propulsion_.thrusters) {
+    if (thruster.force == 0) continue;
+    const ThrusterSpec& spec = blueprint_.members[thruster.member].equipment.thrusters[thruster.index];
+    const Vector3d nozzle = point_on(thruster.member, spec.position);
+    Vector3d force = thruster.force * direction_on(thruster.member, thruster.direction);
+    if (thruster.tank != no_index) {
+      const Tank& tank = propulsion_.tanks[thruster.tank];
+      const TankSpec& shape = spec_of(tank);
+      const Link& link = link_of(tank.member);
+      const MassPropertiesd leaving = leaving_tank(shape, tank.mass_at(time_), tank.row);
+      const Matrix3d R_NT = link.axes * (seats_[tank.member].X_LS.orientation * shape.pose.orientation).matrix();
+      const Vector3d drain = point_on(tank.member, shape.pose * leaving.center);
+      const Vector3d coriolis = thruster.flow * (link.velocity_at(drain) - link_of(thruster.member).velocity_at(nozzle));
+      push(tank.member, coriolis, drain, thruster.flow * (R_NT * (leaving.inertia * (R_NT.transpose() * link.spin))));
+      force += coriolis;
+    }
+    push(thruster.member, force, nozzle, Vector3d::Zero());
+  }
+}
+
+/// What a member's connections must supply for it to move as it does, about its link's origin.
+Wrenchd Mechanism::unbalanced_load(std::size_t member) const {
+  const Seat& seat = seats_[member];
+  const Link& link = links_[seat.link];
+  const Tide& tide = tides_[seat.link];
+  const MassPropertiesd mass = member_mass(member).transformed(seat.X_LS);
+  const Vector3d arm = link.axes * mass.center;
+  const Matrix3d inertia = Matrix3d(link.axes * mass.inertia) * link.axes.transpose();
+  const Vector3d force = mass.mass * (acceleration_at(link, arm) - tide.difference - tide.gradient * (arm - link.arm));
+  const Vector3d torque =
+      inertia * link.response.angular + link.spin.cross(inertia * link.spin) - tidal_torque(tide.gradient, inertia);
+  return {force - member_loads_[member].force, torque + arm.cross(force) - member_loads_[member].torque};
+}
+
+std::vector<Wrenchd> Mechanism::connection_loads(Surroundings& surroundings) {
+  member_loads_.assign(seats_.size(), {});
+  tides_.assign(links_.size(), {});
+  evaluate(surroundings);
+  for (std::size_t member = 0; member < seats_.size(); ++member) member_loads_[member] = unbalanced_load(member);
+  for (const Wheel& wheel : wheels_) {
+    const Link& link = link_of(wheel.member);
+    const Vector3d axis = spec_of(wheel).inertia * (link.axes * wheel.axis);
+    member_loads_[wheel.member].torque += wheel.acceleration * axis + wheel.speed * link.spin.cross(axis);
+  }
+
+  std::vector<Wrenchd> loads(blueprint_.connections.size());
+  for (std::size_t i = order_.size() - 1; i > 0; --i) {
+    const std::size_t member = order_[i], index = seats_[member].connection;
+    const Connection& connection = blueprint_.connections[index];
+    const bool reversed = connection.parent == member;
+    const std::size_t inner = reversed ? connection.child : connection.parent;
+    const Vector3d& origin = link_of(member).origin;
+    member_loads_[inner] += member_loads_[member].about(link_of(inner).origin - origin);
+
+    const Posed X_NJ = relative_state(connection.child).pose() * connection.X_CJ;
+    const Wrenchd load = member_loads_[member].about(X_NJ.position - origin);
+    const Matrix3d turn = (reversed ? -1.0 : 1.0) * X_NJ.orientation.inverse().matrix();
+    loads[index] = {turn * load.force, turn * load.torque};
+  }
+  member_loads_.clear();
+  tides_.clear();
+  return loads;
+}
+
+/// The largest eigenvalue of the coefficients over the inertia, by power iteration.
+Stiffest Mechanism::stiffest(double JointSpec::*coefficient) {
+  std::vector<Vector3d> shape(links_.size(), Vector3d::Zero());
+  for (std::size_t i = 1; i < links_.size(); ++i) {
+    // Any start that has no symmetry will do.
+    const auto phase = static_cast<double>(i * i);
+    if (links_[i].type == JointType::ball) shape[i] = {0, std::sin(phase + 1), std::sin(phase + 2)};
+    shape[i].x() = links_[i].driven ? 0 : std::sin(phase);
+  }
+  Stiffest found;
+  // Modes that are too close to part in so many passes are also too close to matter.
+  for (int pass = 0; pass < 20; ++pass) {
+    double stored = 0, work = 0, most = 0;
+    for (std::size_t i = 1; i < links_.size(); ++i) {
+      links_[i].effort = joint_of(i).*coefficient * shape[i];
+      links_[i].acceleration.setZero();
+      stored += links_[i].effort.dot(shape[i]);
+    }
+    if (!(stored > 0)) break;
+    links_.begin_impulses();
+    solve({});
+    for (std::size_t i = 1; i < links_.size(); ++i) {
+      const double part = links_[i].effort.dot(links_[i].acceleration);
+      work += part;
+      if (part > most) found.connection = roles_[i].stage.connection;
+      most = std::max(most, part);
+    }
+    found.rate = work / stored;
+    for (std::size_t i = 1; i < links_.size(); ++i) shape[i] = links_[i].acceleration / found.rate;
+  }
+  return found;
+}
+
+Stiffest Mechanism::stiffest() {
+  Stiffest spring = stiffest(&JointSpec::stiffness), damper = stiffest(&JointSpec::damping);
+  spring.rate = std::sqrt(spring.rate);
+  damper.damper = true;
+  return damper.rate > spring.rate ? damper : spring;
+}
+
+}  // namespace berth::detail

@@ -1,0 +1,285 @@
+// A mechanism's structure and state.
+#include <berth/mechanism/detail/mechanism.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <berth/mechanism/detail/profile.hpp>
+#include <berth/mechanism/detail/tank.hpp>
+
+namespace berth::detail {
+namespace {
+
+Vector3d take_vector(const double*& at) {
+  at += 3;
+  return {at[-3], at[-2], at[-1]};
+}
+
+Rotationd take_rotation(const double*& at) {
+  const double w = *at++;
+  return Rotationd::from_unit_quaternion(w, take_vector(at));
+}
+
+void put_vector(double*& at, const Vector3d& vector) { at = std::copy_n(vector.data(), 3, at); }
+
+void put_rotation(double*& at, const Rotationd& rotation) {
+  *at++ = rotation.w();
+  put_vector(at, rotation.xyz());
+}
+
+bool is_guarded(const JointSpec& joint, const Link& link) {
+  if (link.type == JointType::ball) return joint.stiffness > 0;
+  return std::isfinite(joint.lower) || std::isfinite(joint.upper) || joint.latch;
+}
+
+}  // namespace
+
+Mechanism::Mechanism(Blueprint blueprint, double time)
+    : blueprint_(std::move(blueprint)), propulsion_(blueprint_, time), time_(time) {
+  Layout layout = lay_out(blueprint_);
+  links_ = Linkage(std::move(layout.links));
+  seats_ = std::move(layout.seats);
+  order_ = std::move(layout.order);
+  first_link_.assign(blueprint_.connections.size(), no_index);
+  for (std::size_t i = 0; i < links_.size(); ++i) {
+    roles_.push_back({.stage = layout.stages[i], .dry = links_[i].mass});
+    if (i == 0) continue;
+    const Stage& stage = layout.stages[i];
+    const bool ball = links_[i].type == JointType::ball;
+    first_link_[stage.connection] = std::min(first_link_[stage.connection], i);
+    position_count_ += ball ? 4 : 1;
+    velocity_count_ += ball ? 3 : 1;
+    if (ball) roles_[i].unrest = Rotationd::exp(joint_of(i).rest.segment<3>(stage.entry)).inverse();
+    if (is_guarded(joint_of(i), links_[i])) guarded_.push_back(i);
+  }
+  add_wheels();
+  velocity_count_ += wheels_.size();
+
+  fill_tanks();
+  for (std::size_t i = 0; i < links_.size(); ++i) first_mass_ += links_[i].mass.mass;
+  for (std::size_t i = 0; i < links_.size() && !blueprint_.held && first_mass_ > 0; ++i) {
+    roles_[i].weight = links_[i].mass.mass / first_mass_;
+    roles_[i].weighted_center = links_[i].mass.center;
+  }
+  place();
+}
+
+Blueprint Mechanism::snapshot() const {
+  Blueprint now = blueprint_;
+  for (std::size_t i = 0; i < now.connections.size(); ++i) {
+    now.connections[i].joint.position = joint_position(i);
+    now.connections[i].joint.rate = joint_rate(i);
+  }
+  for (const Tank& tank : propulsion_.tanks) {
+    now.members[tank.member].equipment.tanks[tank.index].propellant = tank.mass_at(time_);
+  }
+  for (const Wheel& wheel : wheels_) now.members[wheel.member].equipment.wheels[wheel.index].speed = wheel.speed;
+  return now;
+}
+
+void Mechanism::fill_tanks() {
+  for (const Tank& tank : propulsion_.tanks) links_[seats_[tank.member].link].mass = roles_[seats_[tank.member].link].dry;
+  for (const Tank& tank : propulsion_.tanks) {
+    const Seat& seat = seats_[tank.member];
+    const TankSpec& spec = spec_of(tank);
+    links_[seat.link].mass += propellant_in_tank(spec, tank.mass_at(time_)).transformed(seat.X_LS * spec.pose);
+  }
+}
+
+void Mechanism::place() {
+  links_.place();
+  Vector3d position = Vector3d::Zero(), velocity = Vector3d::Zero();
+  for (std::size_t i = 0; i < links_.size(); ++i) {
+    const Link& link = links_[i];
+    const LinkRole& role = roles_[i];
+    const Vector3d arm = burnt_ ? times(link.axes, role.weighted_center) : link.arm;
+    position = add_scaled(position, role.weight, sum(link.origin, arm));
+    velocity = add_scaled(velocity, role.weight, sum(link.velocity, cross(link.spin, arm)));
+  }
+  links_.count_from(position, velocity);
+}
+
+void Mechanism::unpack(double time, std::span<const double> q, std::span<const double> v) {
+  const double *position = q.data(), *rate = v.data();
+  time_ = time;
+  anchor_ = take_vector(position);
+  anchor_velocity_ = take_vector(rate);
+  for (std::size_t i = 0; i < links_.size(); ++i) {
+    Link& link = links_[i];
+    if (i == 0 || link.type == JointType::ball) {
+      link.turn = take_rotation(position);
+      link.rate = take_vector(rate);
+      continue;
+    }
+    link.position = *position++;
+    link.rate.x() = *rate++;
+    // A prescribed joint is integrated too, so that a step's error counts it, but it is the profile that places it.
+    if (link.driven && joint_of(i).motion) {
+      const ProfilePoint point = profile_at(*joint_of(i).motion, time);
+      link.position = point.position;
+      link.rate.x() = point.rate;
+    }
+  }
+  for (Wheel& wheel : wheels_) wheel.speed = *rate++;
+  fill_tanks();
+  place();
+}
+
+void Mechanism::pack(std::span<double> q, std::span<double> v) const {
+  double *position = q.data(), *rate = v.data();
+  put_vector(position, anchor_);
+  put_vector(rate, anchor_velocity_);
+  for (std::size_t i = 0; i < links_.size(); ++i) {
+    const Link& link = links_[i];
+    if (i == 0 || link.type == JointType::ball) {
+      put_rotation(position, link.turn);
+      put_vector(rate, link.rate);
+    } else {
+      *position++ = link.position;
+      *rate++ = link.rate.x();
+    }
+  }
+  for (const Wheel& wheel : wheels_) *rate++ = wheel.speed;
+}
+
+void Mechanism::pack_accelerations(std::span<double> slopes) const {
+  double* slope = slopes.data();
+  put_vector(slope, anchor_acceleration_);
+  for (std::size_t i = 0; i < links_.size(); ++i) {
+    const Link& link = links_[i];
+    if (i == 0 || link.type == JointType::ball) {
+      put_vector(slope, link.acceleration);
+    } else {
+      *slope++ = link.acceleration.x();
+    }
+  }
+  for (const Wheel& wheel : wheels_) *slope++ = wheel.acceleration;
+}
+
+void Mechanism::put(std::size_t member, const FrameStated& structure) {
+  Link& base = links_[0];
+  if (const Seat& seat = seats_[member]; seat.link == 0) {
+    base.turn = (structure.attitude * seat.X_LS.orientation.inverse()).renormalized();
+    base.rate = seat.X_LS.orientation * structure.rate;
+  } else {
+    const FrameStated now = relative_state(member);
+    const Rotationd R_BS = base.turn.inverse() * now.attitude;
+    base.turn = (structure.attitude * R_BS.inverse()).renormalized();
+    base.rate += R_BS * Vector3d(structure.rate - now.rate);
+  }
+  place();
+  const FrameStated now = relative_state(member);
+  anchor_ = structure.position - now.position;
+  anchor_velocity_ = structure.velocity - now.velocity;
+}
+
+void Mechanism::shift(const Vector3d& position, const Vector3d& velocity) {
+  anchor_ += position;
+  anchor_velocity_ += velocity;
+}
+
+void Mechanism::set_spin_momentum(const Vector3d& momentum) {
+  const Bulk before = bulk();
+  const Vector3d change = inverse_inertia(before.mass.inertia) * (momentum - before.spin_momentum);
+  links_[0].rate += links_[0].axes.transpose() * change;
+  anchor_velocity_ -= change.cross(before.mass.center);
+  place();
+}
+
+FrameStated Mechanism::relative_state(std::size_t member) const {
+  const Seat& seat = seats_[member];
+  const Link& link = links_[seat.link];
+  if (seat.link == 0) return FrameStated{link.origin, link.velocity, link.turn, link.rate}.at(seat.X_LS);
+  const Eigen::Quaterniond q(link.axes);
+  const Rotationd attitude = Rotationd::from_unit_quaternion(q.w(), q.vec()).renormalized();
+  return FrameStated{link.origin, link.velocity, attitude, link.axes.transpose() * link.spin}.at(seat.X_LS);
+}
+
+std::vector<FrameStated> Mechanism::relative_states() const {
+  std::vector<FrameStated> states(seats_.size());
+  for (std::size_t i = 0; i < states.size(); ++i) states[i] = relative_state(i);
+  return states;
+}
+
+FrameStated Mechanism::inertial_state(std::size_t member) const {
+  FrameStated state = relative_state(member);
+  state.position += anchor_;
+  state.velocity += anchor_velocity_;
+  return state;
+}
+
+Vector3d Mechanism::point_on(std::size_t member, const Vector3d& p_S) const {
+  const Link& link = link_of(member);
+  return sum(link.origin, times(link.axes, seats_[member].X_LS * p_S));
+}
+
+Vector3d Mechanism::direction_on(std::size_t member, const Vector3d& v_S) const {
+  return times(link_of(member).axes, seats_[member].X_LS.orientation * v_S);
+}
+
+MassPropertiesd Mechanism::member_mass(std::size_t member) const {
+  MassPropertiesd mass = blueprint_.members[member].dry;
+  const std::vector<Tank>& tanks = propulsion_.tanks;
+  auto tank = std::partition_point(tanks.begin(), tanks.end(), [&](const Tank& t) { return t.member < member; });
+  for (; tank != tanks.end() && tank->member == member; ++tank) {
+    mass = with_tank(mass, spec_of(*tank), tank->mass_at(time_));
+  }
+  return mass;
+}
+
+template <class Read>
+JointVector Mechanism::gather(std::size_t connection, const JointVector& if_still, Read read) const {
+  if (first_link_[connection] == no_index) return if_still;
+  JointVector all = JointVector::Zero();
+  for (std::size_t i = first_link_[connection]; i < links_.size() && roles_[i].stage.connection == connection; ++i) {
+    const int count = freedoms(links_[i].type);
+    all.segment(roles_[i].stage.entry, count) = Vector3d(read(i)).head(count);
+  }
+  return all;
+}
+
+JointVector Mechanism::joint_position(std::size_t connection) const {
+  return gather(connection, blueprint_.connections[connection].joint.position, [&](std::size_t i) {
+    return links_[i].type == JointType::ball ? links_[i].turn.log() : Vector3d(links_[i].position, 0, 0);
+  });
+}
+
+JointVector Mechanism::joint_rate(std::size_t connection) const {
+  return gather(connection, JointVector::Zero(), [&](std::size_t i) { return links_[i].rate; });
+}
+
+JointVector Mechanism::joint_effort(std::size_t connection) const {
+  return gather(connection, JointVector::Zero(), [&](std::size_t i) { return links_[i].effort; });
+}
+
+JointVector Mechanism::passive_effort(std::size_t connection) const {
+  return gather(connection, JointVector::Zero(), [&](std::size_t i) { return passive(i); });
+}
+
+Bulk Mechanism::bulk() const {
+  Bulk all;
+  for (std::size_t i = 0; i < links_.size(); ++i) {
+    const Link& link = links_[i];
+    all.mass += MassPropertiesd{link.mass.mass, link.origin + link.arm, link.inertia};
+    all.velocity += link.mass.mass * link.velocity_at(link.origin + link.arm);
+  }
+  if (all.mass.mass > 0) all.velocity /= all.mass.mass;
+  for (std::size_t i = 0; i < links_.size(); ++i) {
+    const Link& link = links_[i];
+    const Vector3d center = link.origin + link.arm, velocity = link.velocity_at(center) - all.velocity;
+    const Vector3d own = link.inertia * link.spin;
+    all.spin_momentum += own + link.mass.mass * (center - all.mass.center).cross(velocity);
+    all.kinetic_energy += (own.dot(link.spin) + link.mass.mass * velocity.squaredNorm()) / 2;
+  }
+  for (const Wheel& wheel : wheels_) {
+    const Link& link = link_of(wheel.member);
+    const Vector3d axis = link.axes * wheel.axis;
+    const double momentum = spec_of(wheel).inertia * wheel.speed;
+    all.spin_momentum += momentum * axis;
+    all.kinetic_energy += momentum * (wheel.speed / 2 + axis.dot(link.spin));
+  }
+  return all;
+}
+
+}  // namespace berth::detail

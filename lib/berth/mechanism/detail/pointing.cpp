@@ -1,0 +1,89 @@
+// A mechanism's wheels, and the law that holds an attitude.
+#include <algorithm>
+#include <cmath>
+
+#include <berth/mechanism/detail/mechanism.hpp>
+
+namespace berth::detail {
+namespace {
+
+/// The torque that brings a body's axes to a target, in inertial axes. The gains scale with the inertia, so a rigid
+/// tree answers as a second-order system on every axis. The last term cancels the gyroscopic torque.
+Vector3d hold_torque(const AttitudeHoldSpec& hold, const FrameStated& frame, const FrameStated& body, const Bulk& bulk) {
+  const Vector3d error = (frame.attitude * hold.attitude * body.attitude.inverse()).log();
+  const Vector3d spin = body.attitude * body.rate, lag = frame.attitude * frame.rate - spin;
+  const Vector3d wanted = hold.frequency * (hold.frequency * error + 2 * hold.damping_ratio * lag);
+  const Vector3d torque = bulk.mass.inertia * wanted + spin.cross(bulk.spin_momentum);
+  return torque * std::min(1.0, hold.max_torque / torque.norm());
+}
+
+}  // namespace
+
+void Mechanism::add_wheels() {
+  for (std::size_t member = 0; member < seats_.size(); ++member) {
+    const Equipment& equipment = blueprint_.members[member].equipment;
+    const std::size_t first = wheels_.size();
+    Matrix3d spread = Matrix3d::Zero();
+    for (std::size_t i = 0; i < equipment.wheels.size(); ++i) {
+      const Vector3d axis = seats_[member].X_LS.orientation * direction_of(equipment.wheels[i].axis);
+      wheels_.push_back({.member = member, .index = i, .axis = axis, .speed = equipment.wheels[i].speed});
+      spread += axis * axis.transpose();
+    }
+    if (!equipment.hold) continue;
+    holders_.push_back({member});
+    if (equipment.hold->actuator != AttitudeHoldSpec::Actuator::wheels) continue;
+    // Of all the wheel torques that sum to what is asked, these have the least sum of squares.
+    for (std::size_t i = first; i < wheels_.size(); ++i) wheels_[i].share = -(inverse_inertia(spread) * wheels_[i].axis);
+  }
+}
+
+bool Mechanism::needs_lvlh() const {
+  return std::any_of(holders_.begin(), holders_.end(), [&](const Holder& holder) {
+    return holder.active && blueprint_.members[holder.member].equipment.hold->frame == AttitudeHoldSpec::Frame::lvlh;
+  });
+}
+
+/// Starts each wheel's torque with the hold law's part of it.
+void Mechanism::hold_attitudes(const FrameStated& lvlh) {
+  for (Wheel& wheel : wheels_) wheel.torque = 0;
+  for (const Holder& holder : holders_) {
+    if (!holder.active) continue;
+    const Member& member = blueprint_.members[holder.member];
+    const AttitudeHoldSpec& hold = *member.equipment.hold;
+    const FrameStated body = relative_state(holder.member).at(Posed{.orientation = member.body_axes});
+    const Vector3d torque =
+        hold_torque(hold, hold.frame == AttitudeHoldSpec::Frame::lvlh ? lvlh : FrameStated{}, body, bulk());
+    if (hold.actuator == AttitudeHoldSpec::Actuator::torque) {
+      push(holder.member, Vector3d::Zero(), Vector3d::Zero(), torque);
+      continue;
+    }
+    // If a motor cannot give its share, all are scaled down alike, so that the torque keeps its direction.
+    const Vector3d on_link = link_of(holder.member).axes.transpose() * torque;
+    double excess = 1;
+    for (const Wheel& wheel : wheels_) {
+      if (wheel.member != holder.member) continue;
+      excess = std::max(excess, std::abs(wheel.share.dot(on_link)) / spec_of(wheel).max_torque);
+    }
+    for (Wheel& wheel : wheels_) {
+      if (wheel.member == holder.member) wheel.torque = wheel.share.dot(on_link) / excess;
+    }
+  }
+}
+
+void Mechanism::drive_wheels() {
+  for (Wheel& wheel : wheels_) {
+    const WheelSpec& spec = spec_of(wheel);
+    const std::size_t i = seats_[wheel.member].link;
+    const Link& link = links_[i];
+    const Vector3d axis = times(link.axes, wheel.axis);
+    wheel.torque = std::clamp(wheel.torque + spec.torque, -spec.max_torque, spec.max_torque);
+    Vector3d torque = scaled(spec.inertia * wheel.speed, cross(axis, link.spin));
+    if (!wheel.saturated) {
+      links_.free_rotor(i, axis, spec.inertia);
+      torque = add_scaled(torque, -wheel.torque, axis);
+    }
+    links_.push(i, Vector3d::Zero(), link.origin, torque);
+  }
+}
+
+}  // namespace berth::detail
