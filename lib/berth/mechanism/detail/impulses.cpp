@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <berth/mechanism/detail/mechanism.hpp>
+#include <berth/support/detail/words.hpp>
 #include <berth/support/error.hpp>
 
 namespace berth::detail {
@@ -97,11 +98,15 @@ bool Mechanism::touch_stops() {
       if ((roles_[i].unrest * turn).w() < 0) link.turn = Rotationd::from_unit_quaternion(-turn.w(), -turn.xyz());
       continue;
     }
-    link.driven = false;
+    link.driven = joint_of(i).motion.has_value();
     roles_[i].side = 0;
     for (const int side : {-1, 1}) {
       const double stop = stop_on(joint_of(i), side), past = side * (link.position - stop);
-      if (!std::isfinite(stop) || past < -give_at(stop)) continue;
+      if (link.driven && past > give_at(stop) / 2) {
+        throw Error::run(fmt::format("at t = {} s, the prescribed motion of {} runs into its limit at {}", time_,
+                                     in_quotes(blueprint_.connections[roles_[i].stage.connection].name), stop));
+      }
+      if (link.driven || !std::isfinite(stop) || past < -give_at(stop)) continue;
       roles_[i].side = side;
       hit = hit || past > 0 || side * link.rate.x() > 0;
     }
@@ -214,7 +219,8 @@ std::size_t Mechanism::caught_latch() const {
 }
 
 void Mechanism::margins(Surroundings& surroundings, std::span<Margin> margins) {
-  if (std::any_of(guarded_.begin(), guarded_.end(), [&](std::size_t i) { return links_[i].driven; }) ||
+  const auto rests = [&](std::size_t i) { return links_[i].driven && roles_[i].side != 0; };
+  if (std::any_of(guarded_.begin(), guarded_.end(), rests) ||
       std::any_of(wheels_.begin(), wheels_.end(), [](const Wheel& wheel) { return wheel.saturated; })) {
     evaluate(surroundings);
   }
@@ -225,7 +231,7 @@ void Mechanism::margins(Surroundings& surroundings, std::span<Margin> margins) {
     if (link.type == JointType::ball) {
       const Rotationd stretch = roles_[i].unrest * link.turn;
       margin[0] = {stretch.w() + limit_give, -stretch.xyz().dot(link.rate) / 2};
-    } else if (link.driven) {
+    } else if (rests(i)) {
       margin[0] = {pressure(i) + limit_give};
     } else {
       for (const int side : {-1, 1}) {

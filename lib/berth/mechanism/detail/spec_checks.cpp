@@ -1,0 +1,218 @@
+#include <berth/mechanism/detail/spec_checks.hpp>
+
+#include <array>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include <berth/mechanism/detail/blueprint.hpp>
+#include <berth/support/error.hpp>
+
+namespace berth::detail {
+namespace {
+
+/// Refuses values at one place. It builds no text unless it does.
+class SpecRules {
+ public:
+  explicit SpecRules(const std::string& place) : place_(place) {}
+
+  template <class... Values>
+  void require(bool sound, std::string_view key, fmt::format_string<const Values&...> reason, const Values&... values) const {
+    if (!sound) throw Error::input("", place_ + std::string(key), fmt::format(reason, values...));
+  }
+
+  void finite(double value, std::string_view key) const { require(std::isfinite(value), key, "{} must be finite", value); }
+  void not_negative(double value, std::string_view key) const {
+    require(std::isfinite(value) && value >= 0, key, "{} must be finite and not negative", value);
+  }
+  void positive(double value, std::string_view key) const {
+    require(std::isfinite(value) && value > 0, key, "{} must be finite and above zero", value);
+  }
+  void bound(double value, std::string_view key) const { require(value > 0, key, "{} must be above zero", value); }
+  void share(double value, std::string_view key) const {
+    require(value >= 0 && value <= 1, key, "{} must be from 0 to 1", value);
+  }
+  void direction(const Vector3d& vector, std::string_view key) const {
+    require(vector.allFinite() && !vector.isZero(0), key, "[{}, {}, {}] has no direction; it must be finite and not zero",
+            vector.x(), vector.y(), vector.z());
+  }
+  void span(double start, double stop) const {
+    not_negative(start, "/start");
+    require(stop > start, "/stop", "{} s must be after the start, {} s", stop, start);
+  }
+
+ private:
+  const std::string& place_;
+};
+
+bool has_stops(const JointSpec& joint) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  return joint.lower != -infinity || joint.upper != infinity;
+}
+
+void check_stops(const JointSpec& joint, const SpecRules& rules) {
+  const double start = joint.position[0];
+  // Stops any closer would both count as touched.
+  rules.require(joint.upper - joint.lower >= 1e-9, "/limits",
+                "the lower limit, {}, must be below the upper, {}; to keep a joint still, use 'locked'", joint.lower,
+                joint.upper);
+  rules.require(start >= joint.lower && start <= joint.upper, "/limits",
+                "the limits [{}, {}] exclude the joint's starting position, {}", joint.lower, joint.upper, start);
+  rules.share(joint.restitution, "/restitution");
+  rules.require(joint.restitution == 0 || has_stops(joint), "/restitution", "there is no stop to rebound from; add 'limits'");
+  if (!joint.latch) return;
+  rules.finite(*joint.latch, "/latch");
+  rules.require(*joint.latch >= joint.lower && *joint.latch <= joint.upper, "/latch",
+                "the latch at {} lies outside the limits [{}, {}], so it could never catch", *joint.latch, joint.lower,
+                joint.upper);
+  rules.require(*joint.latch != start, "/latch", "the joint starts on its latch at {}; to start it caught, use 'locked'",
+                start);
+}
+
+void check_motion(const JointSpec& joint, const SpecRules& rules) {
+  rules.require(!joint.latch, "/motion", "a prescribed joint cannot also have a 'latch'; end its motion there instead");
+  rules.require(joint.effort.isZero(0), "/motion", "a prescribed joint takes whatever effort it needs, so it can have no 'effort'");
+  rules.require(joint.restitution == 0, "/motion", "a prescribed joint does not rebound, so it can have no 'restitution'");
+  for (std::size_t i = 0; i < joint.motion->size(); ++i) {
+    const Waypoint& point = (*joint.motion)[i];
+    const bool finite = std::isfinite(point.time) && std::isfinite(point.position) && std::isfinite(point.rate);
+    const bool in_order = i == 0 || point.time > (*joint.motion)[i - 1].time;
+    if (finite && in_order && point.position >= joint.lower && point.position <= joint.upper) continue;
+    const std::string key = fmt::format("/motion/{}", i);
+    rules.require(finite, key, "a waypoint's time, position and rate must be finite");
+    rules.require(in_order, key + "/at", "{} s must be after the waypoint before it", point.time);
+    rules.require(false, key + "/position", "{} lies outside the limits [{}, {}]", point.position, joint.lower, joint.upper);
+  }
+}
+
+void check_table(const TankSpec& tank, const SpecRules& rules) {
+  rules.require(tank.table.size() >= 2, "/table", "a table needs at least two rows, but has {}", tank.table.size());
+  rules.require(tank.radius == 0 && tank.length == 0, "/table", "a tank with a table takes no 'radius' or 'length'");
+  for (std::size_t i = 0; i < tank.table.size(); ++i) {
+    const MassPropertiesd& row = tank.table[i];
+    const std::string key = fmt::format("/table/{}", i);
+    rules.require(row.check() == Status::ok, key, "{}", describe(row.check()));
+    // A margin of rounding lets a rod or a point pass.
+    const Matrix3d padded = row.inertia + 1e-12 * row.inertia.norm() * Matrix3d::Identity();
+    rules.require(row.inertia.isZero(0) || is_positive_definite(padded), key + "/inertia", "no principal moment may be negative");
+    rules.require(i > 0 || (row.mass == 0 && row.inertia.isZero(0)), key,
+                  "the first row must be the empty tank, with no mass and no inertia");
+    rules.require(i == 0 || row.mass > tank.table[i - 1].mass, key + "/mass", "{} kg must be more than in the row before",
+                  row.mass);
+  }
+  rules.require(tank.propellant <= tank.table.back().mass, "/propellant", "{} kg is beyond the table, which ends at {} kg",
+                tank.propellant, tank.table.back().mass);
+}
+
+void check_tank(const TankSpec& tank, const SpecRules& rules) {
+  rules.not_negative(tank.propellant, "/propellant");
+  rules.require(tank.pose.is_finite(), "/position", "the pose must be finite");
+  rules.not_negative(tank.radius, "/radius");
+  rules.not_negative(tank.length, "/length");
+  if (tank.capacity) {
+    rules.positive(*tank.capacity, "/capacity");
+    rules.require(tank.propellant <= *tank.capacity, "/propellant", "{} kg is more than the tank's capacity, {} kg",
+                  tank.propellant, *tank.capacity);
+  }
+  if (tank.model == TankSpec::Model::table) return check_table(tank, rules);
+  rules.require(tank.table.empty(), "/table", "only the model 'table' takes a table");
+  rules.require(tank.model != TankSpec::Model::settled || (tank.radius > 0 && tank.length > 0), "",
+                "a settled tank needs a 'radius' and a 'length' above zero");
+}
+
+void check_thruster(const ThrusterSpec& thruster, const std::string& place) {
+  const SpecRules rules(place);
+  rules.require(thruster.position.allFinite(), "/point", "the position must be finite");
+  rules.direction(thruster.direction, "/direction");
+  rules.not_negative(thruster.thrust, "/thrust");
+  if (thruster.tank.empty()) {
+    rules.require(thruster.specific_impulse == 0, "/isp", "an 'isp' has no use without a 'tank' to draw on");
+  } else {
+    rules.require(thruster.specific_impulse > 0 && std::isfinite(thruster.thrust / thruster.specific_impulse), "/isp",
+                  "a thruster with a tank needs an 'isp' above zero, not {} s", thruster.specific_impulse);
+  }
+  for (std::size_t i = 0; i < thruster.burns.size(); ++i) {
+    const Burn& burn = thruster.burns[i];
+    const std::string here = fmt::format("{}/burns/{}", place, i);
+    const SpecRules of_burn(here);
+    of_burn.span(burn.start, burn.stop);
+    of_burn.share(burn.throttle, "/throttle");
+    of_burn.require(i == 0 || burn.start >= thruster.burns[i - 1].stop, "/start",
+                    "{} s is before the burn before it stops; burns go in order and must not overlap", burn.start);
+  }
+}
+
+void check_wheel(const WheelSpec& wheel, const SpecRules& rules) {
+  rules.direction(wheel.axis, "/axis");
+  rules.positive(wheel.inertia, "/inertia");
+  rules.bound(wheel.max_torque, "/max_torque");
+  rules.bound(wheel.max_speed, "/max_speed");
+  rules.finite(wheel.torque, "/torque");
+  rules.finite(wheel.speed, "/speed");
+  rules.require(std::abs(wheel.speed) <= wheel.max_speed, "/speed", "{} rad/s is beyond the wheel's 'max_speed', {} rad/s",
+                wheel.speed, wheel.max_speed);
+}
+
+void check_hold(const AttitudeHoldSpec& hold, const std::vector<WheelSpec>& wheels, const SpecRules& rules) {
+  rules.require(hold.attitude.is_finite(), "/attitude", "the attitude must be finite");
+  rules.positive(hold.frequency, "/frequency");
+  rules.not_negative(hold.damping_ratio, "/damping_ratio");
+  rules.bound(hold.max_torque, "/max_torque");
+  rules.span(hold.start, hold.stop);
+  if (hold.actuator != AttitudeHoldSpec::Actuator::wheels) return;
+  // Axes within a thousandth of a radian of one plane are that plane, typed to a few digits.
+  Matrix3d spread = -1e-6 * Matrix3d::Identity();
+  for (const WheelSpec& wheel : wheels) spread += direction_of(wheel.axis) * direction_of(wheel.axis).transpose();
+  rules.require(is_positive_definite(spread), "/actuator",
+                "holding by wheels needs three on this body whose axes do not lie in one plane; it has {} in all",
+                wheels.size());
+}
+
+}  // namespace
+
+std::string_view name_of(JointType type) {
+  constexpr std::array<std::string_view, 5> names{"fixed", "hinge", "slide", "ball", "free"};
+  return names.at(static_cast<std::size_t>(type));
+}
+
+void check_joint(const JointSpec& joint, const std::string& place) {
+  const SpecRules rules(place);
+  const int count = freedoms(joint.type);
+  const auto numbers = [&](const JointVector& values, std::string_view key) {
+    rules.require(values.allFinite(), key, "the value must be finite");
+    rules.require(values.tail(6 - count).isZero(0), key, "a {} joint has {} freedoms, so the other numbers must be zero",
+                  name_of(joint.type), count);
+  };
+  numbers(joint.position, "/position");
+  numbers(joint.rate, "/rate");
+  numbers(joint.rest, "/rest");
+  numbers(joint.effort, "/effort");
+  rules.not_negative(joint.stiffness, "/stiffness");
+  rules.not_negative(joint.damping, "/damping");
+  rules.require(count > 0 || (joint.stiffness == 0 && joint.damping == 0), "", "a fixed joint has no spring or damper");
+  rules.require(!joint.locked || joint.rate.isZero(0), "/rate", "a locked joint can have no rate");
+  if (count != 1) {
+    rules.require(!has_stops(joint) && !joint.latch && !joint.motion && joint.restitution == 0, "",
+                  "only a hinge or a slide can have limits, a latch or a prescribed motion, not a {} joint",
+                  name_of(joint.type));
+    return;
+  }
+  rules.direction(joint.axis, "/axis");
+  check_stops(joint, rules);
+  if (joint.motion) check_motion(joint, rules);
+}
+
+void check_equipment(const Equipment& equipment, const std::string& place) {
+  for (std::size_t i = 0; i < equipment.tanks.size(); ++i) {
+    check_tank(equipment.tanks[i], SpecRules(fmt::format("{}/tanks/{}", place, i)));
+  }
+  for (std::size_t i = 0; i < equipment.thrusters.size(); ++i) {
+    check_thruster(equipment.thrusters[i], fmt::format("{}/thrusters/{}", place, i));
+  }
+  for (std::size_t i = 0; i < equipment.wheels.size(); ++i) {
+    check_wheel(equipment.wheels[i], SpecRules(fmt::format("{}/wheels/{}", place, i)));
+  }
+  if (equipment.hold) check_hold(*equipment.hold, equipment.wheels, SpecRules(place + "/attitude_hold"));
+}
+
+}  // namespace berth::detail
