@@ -2,10 +2,11 @@
 #include <cmath>
 #include <numbers>
 
-#include <berth/mechanism/detail/profile.hpp>
 #include <helpers/allocations.hpp>
 #include <helpers/checks.hpp>
 #include <mechanism/random_blueprint.hpp>
+
+#include <berth/mechanism/detail/profile.hpp>
 
 namespace berth::test {
 namespace {
@@ -38,7 +39,8 @@ JointVector along_joint(const JointSpec& joint, const Wrenchd& load) {
 }
 
 Blueprint hub_and_arm(const JointSpec& joint, const MassPropertiesd& arm) {
-  return {{{"hub", {10, Vector3d::Zero(), Vector3d(4, 5, 6).asDiagonal()}}, {"arm", arm}}, {{0, 1, {}, {}, joint, "arm"}}};
+  return {{{"hub", {10, Vector3d::Zero(), Vector3d(4, 5, 6).asDiagonal()}}, {"arm", arm}},
+          {{0, 1, {}, {}, joint, "arm"}}};
 }
 
 Vector3d momentum_of(const Mechanism& mechanism) {
@@ -133,7 +135,8 @@ TEST_CASE("an impact on a stop keeps momentum, and keeps energy if it is elastic
   for (const double restitution : {0.0, 0.5, 1.0}) {
     Random random(3);
     Blueprint blueprint = random_blueprint(random, 6);
-    JointSpec& joint = blueprint.connections[2].joint = {.type = JointType::hinge, .upper = 0, .restitution = restitution};
+    JointSpec& joint =
+        blueprint.connections[2].joint = {.type = JointType::hinge, .upper = 0, .restitution = restitution};
     joint.rate[0] = 2;
     Mechanism mechanism(blueprint, 0);
     mechanism.put(0, random.state());
@@ -215,7 +218,8 @@ TEST_CASE("evaluating a mechanism does not allocate") {
   mechanism.evaluate(space);
   mechanism.pack_accelerations(slopes);
   mechanism.margins(space, margins);
-  CHECK(counter.count() == 0);
+  const std::size_t allocations = counter.count();
+  CHECK(allocations == 0);
 }
 
 }  // namespace berth::test

@@ -3,8 +3,9 @@
 
 #include <string>
 
-#include <berth/mechanism/detail/mechanism.hpp>
 #include <helpers/random.hpp>
+
+#include <berth/mechanism/detail/mechanism.hpp>
 
 namespace berth::test {
 

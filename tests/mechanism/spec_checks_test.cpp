@@ -1,7 +1,6 @@
-#include <functional>
+#include <helpers/checks.hpp>
 
 #include <berth/mechanism/detail/spec_checks.hpp>
-#include <helpers/checks.hpp>
 
 namespace berth::test {
 
@@ -26,20 +25,23 @@ TEST_CASE("an unsound joint is refused with its place and rule") {
   refused({.type = hinge, .effort = one, .motion = std::vector<Waypoint>{}}, {"no 'effort'"});
   refused({.type = hinge, .latch = 1, .motion = std::vector<Waypoint>{}}, {"cannot also have a 'latch'"});
   refused({.type = hinge, .motion = std::vector<Waypoint>{{2, 1}, {2, 3}}}, {"/joint/motion/1/at", "must be after"});
-  refused({.type = hinge, .upper = 1, .motion = std::vector<Waypoint>{{2, 3}}}, {"/motion/0/position", "outside the limits"});
+  refused({.type = hinge, .upper = 1, .motion = std::vector<Waypoint>{{2, 3}}},
+          {"/motion/0/position", "outside the limits"});
 }
 
 TEST_CASE("unsound equipment is refused with its place and rule") {
   const auto refused = [](const Equipment& equipment, std::initializer_list<std::string_view> phrases) {
     check_refusal([&] { detail::check_equipment(equipment, "/body"); }, phrases);
   };
+  const auto row = [](double mass) { return MassPropertiesd{mass}; };
   constexpr TankSpec::Model table = TankSpec::Model::table;
   refused({.tanks = {{.propellant = 5, .capacity = 4}}}, {"/body/tanks/0/propellant", "capacity, 4 kg"});
   refused({.tanks = {{.model = TankSpec::Model::settled, .radius = 1}}}, {"needs a 'radius' and a 'length'"});
   refused({.tanks = {{.model = table}}}, {"at least two rows"});
-  refused({.tanks = {{.model = table, .table = {{1}, {2}}}}}, {"/table/0", "empty tank"});
-  refused({.tanks = {{.model = table, .table = {{0}, {2}, {2}}}}}, {"/table/2/mass", "more than in the row before"});
-  refused({.tanks = {{.model = table, .propellant = 3, .table = {{0}, {2}}}}}, {"beyond the table"});
+  refused({.tanks = {{.model = table, .table = {row(1), row(2)}}}}, {"/table/0", "empty tank"});
+  refused({.tanks = {{.model = table, .table = {row(0), row(2), row(2)}}}},
+          {"/table/2/mass", "more than in the row before"});
+  refused({.tanks = {{.model = table, .propellant = 3, .table = {row(0), row(2)}}}}, {"beyond the table"});
   refused({.thrusters = {{.direction = Vector3d::Zero()}}}, {"/thrusters/0/direction"});
   refused({.thrusters = {{.thrust = 1, .tank = "main"}}}, {"/thrusters/0/isp", "above zero"});
   refused({.thrusters = {{.specific_impulse = 300}}}, {"without a 'tank'"});

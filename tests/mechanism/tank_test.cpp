@@ -1,18 +1,21 @@
 #include <cmath>
 
+#include <helpers/checks.hpp>
+
 #include <berth/mechanism/detail/propulsion.hpp>
 #include <berth/mechanism/detail/tank.hpp>
-#include <helpers/checks.hpp>
 
 namespace berth::test {
 namespace {
 
-const TankSpec settled_tank{.model = TankSpec::Model::settled, .propellant = 60, .capacity = 120, .radius = 0.5, .length = 2};
-const TankSpec tabulated_tank{
-    .name = "table",
-    .model = TankSpec::Model::table,
-    .propellant = 80,
-    .table = {{0, {0, 0, -1}}, {40, {0.1, 0, -0.6}, Vector3d(3, 4, 5).asDiagonal()}, {100, {0, 0.2, 0}, Vector3d(20, 22, 12).asDiagonal()}}};
+const TankSpec settled_tank{
+    .model = TankSpec::Model::settled, .propellant = 60, .capacity = 120, .radius = 0.5, .length = 2};
+const TankSpec tabulated_tank{.name = "table",
+                              .model = TankSpec::Model::table,
+                              .propellant = 80,
+                              .table = {{0, {0, 0, -1}, Matrix3d::Zero()},
+                                        {40, {0.1, 0, -0.6}, Vector3d(3, 4, 5).asDiagonal()},
+                                        {100, {0, 0.2, 0}, Vector3d(20, 22, 12).asDiagonal()}}};
 
 }  // namespace
 
@@ -23,9 +26,11 @@ TEST_CASE("a half-full settled tank is a cylinder of half the length on its floo
 }
 
 TEST_CASE("what leaves a tank is the derivative of what stays") {
-  for (const TankSpec& tank : {settled_tank, tabulated_tank, TankSpec{.radius = 0.7}, TankSpec{.radius = 0.3, .length = 1}}) {
+  for (const TankSpec& tank :
+       {settled_tank, tabulated_tank, TankSpec{.radius = 0.7}, TankSpec{.radius = 0.3, .length = 1}}) {
     for (const double mass : {10.0, 70.0}) {
-      const MassPropertiesd less = detail::propellant_in_tank(tank, mass - 1e-3), more = detail::propellant_in_tank(tank, mass + 1e-3);
+      const MassPropertiesd less = detail::propellant_in_tank(tank, mass - 1e-3),
+                            more = detail::propellant_in_tank(tank, mass + 1e-3);
       const MassPropertiesd leaving = detail::leaving_tank(tank, mass, detail::row_above(tank, mass));
       const Vector3d point(1, -2, 0.5);
       CHECK(gap((more.mass * more.center - less.mass * less.center) / 2e-3, leaving.center) < 1e-9);

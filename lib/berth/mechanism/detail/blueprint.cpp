@@ -1,7 +1,7 @@
-#include <berth/mechanism/detail/blueprint.hpp>
-
 #include <algorithm>
 #include <cmath>
+
+#include <berth/mechanism/detail/blueprint.hpp>
 
 namespace berth::detail {
 namespace {
@@ -9,7 +9,8 @@ namespace {
 /// Any rotation that takes z to a unit axis. The shortest is ill defined near -z, so that half starts from a half turn.
 Rotationd z_onto(const Vector3d& axis) {
   const double sign = axis.z() < 0 ? -1 : 1;
-  const Rotationd shortest = *Rotationd::from_scaled_quaternion(1 + sign * axis.z(), -sign * axis.y(), sign * axis.x(), 0);
+  const Rotationd shortest =
+      *Rotationd::from_scaled_quaternion(1 + sign * axis.z(), -sign * axis.y(), sign * axis.x(), 0);
   return axis.z() < 0 ? shortest * Rotationd::from_unit_quaternion(0, Vector3d::UnitX()) : shortest;
 }
 
@@ -78,11 +79,16 @@ Vector3d direction_of(const Vector3d& vector) { return Vector3d(vector / vector.
 
 Posed displacement(const JointSpec& joint) {
   switch (joint.type) {
-    case JointType::hinge: return {.orientation = Rotationd::exp(joint.position[0] * direction_of(joint.axis))};
-    case JointType::slide: return {.position = joint.position[0] * direction_of(joint.axis)};
-    case JointType::ball: return {.orientation = Rotationd::exp(joint.position.head<3>())};
-    case JointType::free: return {joint.position.head<3>(), Rotationd::exp(joint.position.tail<3>())};
-    case JointType::fixed: break;
+    case JointType::hinge:
+      return {.orientation = Rotationd::exp(joint.position[0] * direction_of(joint.axis))};
+    case JointType::slide:
+      return {.position = joint.position[0] * direction_of(joint.axis)};
+    case JointType::ball:
+      return {.orientation = Rotationd::exp(joint.position.head<3>())};
+    case JointType::free:
+      return {joint.position.head<3>(), Rotationd::exp(joint.position.tail<3>())};
+    case JointType::fixed:
+      break;
   }
   return {};
 }

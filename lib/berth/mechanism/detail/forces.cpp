@@ -84,12 +84,13 @@ void Mechanism::solve(const Acceleration<double>& held) {
   const std::optional<std::size_t> bare = links_.solve(blueprint_.held ? std::optional(held) : std::nullopt);
   if (!bare) return;
   if (*bare == 0) {
-    throw Error::run(fmt::format("at t = {} s, {} can move in a way that moves no mass; give it mass and inertia", time_,
-                                 in_quotes(blueprint_.members[blueprint_.base].name)));
+    throw Error::run(fmt::format("at t = {} s, {} can move in a way that moves no mass; give it mass and inertia",
+                                 time_, in_quotes(blueprint_.members[blueprint_.base].name)));
   }
-  throw Error::run(fmt::format("at t = {} s, the joint of {} can move in a way that moves no mass; give what it carries {}",
-                               time_, in_quotes(blueprint_.connections[roles_[*bare].stage.connection].name),
-                               links_[*bare].type == JointType::slide ? "some mass" : "inertia about the joint"));
+  throw Error::run(
+      fmt::format("at t = {} s, the joint of {} can move in a way that moves no mass; give what it carries {}", time_,
+                  in_quotes(blueprint_.connections[roles_[*bare].stage.connection].name),
+                  links_[*bare].type == JointType::slide ? "some mass" : "inertia about the joint"));
 }
 
 void Mechanism::find_anchor_acceleration(const Vector3d& gravity) {
@@ -110,10 +111,12 @@ Vector3d Mechanism::passive(std::size_t i) const {
   const Link& link = links_[i];
   const JointSpec& joint = joint_of(i);
   if (link.type != JointType::ball) {
-    return {joint.stiffness * (joint.rest[roles_[i].stage.entry] - link.position) - joint.damping * link.rate.x(), 0, 0};
+    return {joint.stiffness * (joint.rest[roles_[i].stage.entry] - link.position) - joint.damping * link.rate.x(), 0,
+            0};
   }
   const Vector3d damper = scaled(-joint.damping, link.rate);
-  return joint.stiffness == 0 ? damper : add_scaled(damper, -joint.stiffness, unwrapped_log(roles_[i].unrest * link.turn));
+  return joint.stiffness == 0 ? damper
+                              : add_scaled(damper, -joint.stiffness, unwrapped_log(roles_[i].unrest * link.turn));
 }
 
 double Mechanism::spring_energy() const {
@@ -141,7 +144,8 @@ void Mechanism::push(std::size_t member, const Vector3d& force, const Vector3d& 
 void Mechanism::add_tide(std::size_t i, const Vector3d& difference, const std::optional<Matrix3d>& gradient) {
   const Link& link = links_[i];
   const Vector3d force = scaled(link.mass.mass, difference);
-  links_.push(i, force, sum(link.origin, link.arm), gradient ? tidal_torque(*gradient, link.inertia) : Vector3d::Zero());
+  links_.push(i, force, sum(link.origin, link.arm),
+              gradient ? tidal_torque(*gradient, link.inertia) : Vector3d::Zero());
   total_force_ = sum(total_force_, force);
   if (!tides_.empty()) tides_[i] = {difference, gradient.value_or(Matrix3d::Zero())};
 }
@@ -162,7 +166,8 @@ void Mechanism::fire_thrusters() {
       const MassPropertiesd leaving = leaving_tank(shape, tank.mass_at(time_), tank.row);
       const Matrix3d R_NT = link.axes * (seats_[tank.member].X_LS.orientation * shape.pose.orientation).matrix();
       const Vector3d drain = point_on(tank.member, shape.pose * leaving.center);
-      const Vector3d coriolis = thruster.flow * (link.velocity_at(drain) - link_of(thruster.member).velocity_at(nozzle));
+      const Vector3d coriolis =
+          thruster.flow * (link.velocity_at(drain) - link_of(thruster.member).velocity_at(nozzle));
       push(tank.member, coriolis, drain, thruster.flow * (R_NT * (leaving.inertia * (R_NT.transpose() * link.spin))));
       force += coriolis;
     }

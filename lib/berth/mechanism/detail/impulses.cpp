@@ -23,8 +23,8 @@ double give_at(double position) { return limit_give * std::max(1.0, std::abs(pos
 
 double stop_on(const JointSpec& joint, int side) { return side > 0 ? joint.upper : joint.lower; }
 
-/// Murty's rule for one-sided constraints: solve, change the first that is wrong, and repeat. It ends because an inverse
-/// inertia is positive definite. One just changed is right but for rounding, so it is not asked again at once.
+/// Murty's rule for one-sided constraints: solve, change the first that is wrong, and repeat. It ends because an
+/// inverse inertia is positive definite. One just changed is right but for rounding, so it is not asked again at once.
 template <class Solve, class Wrong, class Change>
 void pivot_constraints(std::size_t count, double time, Solve solve, Wrong wrong, Change change) {
   std::size_t last = no_index;
@@ -55,7 +55,8 @@ void Mechanism::solve_impulse(const std::vector<FrameStated>& before, const std:
   for (const Wheel& wheel : wheels_) {
     const std::size_t link = seats_[wheel.member].link;
     const Vector3d axis = links_[link].axes * wheel.axis;
-    const double inertia = spec_of(wheel).inertia, along = axis.dot(direction_on(wheel.member, before[wheel.member].rate));
+    const double inertia = spec_of(wheel).inertia,
+                 along = axis.dot(direction_on(wheel.member, before[wheel.member].rate));
     links_.free_rotor(link, axis, inertia);
     links_.push(link, Vector3d::Zero(), Vector3d::Zero(), -inertia * along * axis);
   }
@@ -236,7 +237,8 @@ void Mechanism::margins(Surroundings& surroundings, std::span<Margin> margins) {
     } else {
       for (const int side : {-1, 1}) {
         const double stop = stop_on(joint_of(i), side);
-        if (std::isfinite(stop)) margin[side > 0] = {side * (stop - link.position) + give_at(stop), -side * link.rate.x()};
+        if (std::isfinite(stop))
+          margin[side > 0] = {side * (stop - link.position) + give_at(stop), -side * link.rate.x()};
       }
       margin[2] = latch_margin(i);
     }

@@ -1,7 +1,7 @@
-#include <berth/mechanism/detail/linkage.hpp>
-
 #include <cmath>
 #include <utility>
+
+#include <berth/mechanism/detail/linkage.hpp>
 
 namespace berth::detail {
 namespace {
@@ -190,7 +190,8 @@ inline bool Linkage::release_axis(const Link& link, Work& work) {
     const Vector3d torque_share = scaled(-inverse, torque), force_share = scaled(-inverse, force);
     add_symmetric(work.angular, [&](int i, int j) { return torque_share[i] * torque[j]; });
     add_symmetric(work.linear, [&](int i, int j) { return force_share[i] * force[j]; });
-    for (int j = 0; j < 3; ++j) set_column(work.coupling, j, add_scaled(column_of(work.coupling, j), force[j], torque_share));
+    for (int j = 0; j < 3; ++j)
+      set_column(work.coupling, j, add_scaled(column_of(work.coupling, j), force[j], torque_share));
     acceleration = inverse * work.unbalanced.x();
   }
   work.bias.force = add_scaled(work.bias.force, acceleration, force);

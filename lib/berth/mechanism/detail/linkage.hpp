@@ -72,7 +72,8 @@ class Linkage {
   /// Frees a rotor, whose inertia is part of the link's, to turn about a unit axis.
   void free_rotor(std::size_t link, const Vector3d& axis, double inertia);
 
-  /// `held` is the base's acceleration, if that is given. On failure, gives a link that some motion finds no inertia in.
+  /// `held` is the base's acceleration, if that is given. On failure, gives a link that some motion finds no inertia
+  /// in.
   [[nodiscard]] std::optional<std::size_t> solve(const std::optional<Acceleration<double>>& held);
 
   /// After solve(): the inertia that a hinge or slide meets, were its parent still.
@@ -84,14 +85,14 @@ class Linkage {
   struct Work {
     Matrix3d angular, coupling, linear;
     Wrenchd bias;
-    Vector3d offset;              ///< From the parent's origin.
-    Acceleration<double> swing;   ///< What the velocities alone add to the parent's acceleration.
-    Matrix3d basis;               ///< Takes a ball's rate to inertial axes.
+    Vector3d offset;                           ///< From the parent's origin.
+    Acceleration<double> swing;                ///< What the velocities alone add to the parent's acceleration.
+    Matrix3d basis;                            ///< Takes a ball's rate to inertial axes.
     double angular_size = 0, linear_size = 0;  ///< Of all that was summed, to tell a pivot from rounding.
 
     Wrenchd column;  ///< The load that a unit acceleration of a hinge or slide takes.
     double pivot = 0;
-    Matrix3d yield;  ///< How a ball's link turns against each unit of linear acceleration.
+    Matrix3d yield;       ///< How a ball's link turns against each unit of linear acceleration.
     Vector3d unbalanced;  ///< The effort left to accelerate a hinge or slide, or what it does to a ball's link.
   };
 

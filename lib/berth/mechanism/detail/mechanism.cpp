@@ -1,10 +1,9 @@
 // A mechanism's structure and state.
-#include <berth/mechanism/detail/mechanism.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include <berth/mechanism/detail/mechanism.hpp>
 #include <berth/mechanism/detail/profile.hpp>
 #include <berth/mechanism/detail/tank.hpp>
 
@@ -79,7 +78,8 @@ Blueprint Mechanism::snapshot() const {
 }
 
 void Mechanism::fill_tanks() {
-  for (const Tank& tank : propulsion_.tanks) links_[seats_[tank.member].link].mass = roles_[seats_[tank.member].link].dry;
+  for (const Tank& tank : propulsion_.tanks)
+    links_[seats_[tank.member].link].mass = roles_[seats_[tank.member].link].dry;
   for (const Tank& tank : propulsion_.tanks) {
     const Seat& seat = seats_[tank.member];
     const TankSpec& spec = spec_of(tank);

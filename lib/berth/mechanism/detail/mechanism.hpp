@@ -37,7 +37,7 @@ class Surroundings {
 /// A whole mechanism taken together.
 struct Bulk {
   MassPropertiesd mass;
-  Vector3d velocity = Vector3d::Zero();  ///< Momentum over mass.
+  Vector3d velocity = Vector3d::Zero();       ///< Momentum over mass.
   Vector3d spin_momentum = Vector3d::Zero();  ///< About the centre of mass, with the wheels'.
   double kinetic_energy = 0;                  ///< As seen moving at `velocity`.
 };
@@ -148,7 +148,8 @@ class Mechanism {
 
   /// An inelastic impulse through the whole: takes the motion nearest, in kinetic energy, to that which each member's
   /// structure frame had `before`. Prescribed joints keep their rates, and so does the connection `kept`.
-  void absorb(const std::vector<FrameStated>& before, const std::optional<Blow>& blow = {}, std::size_t kept = no_index);
+  void absorb(const std::vector<FrameStated>& before, const std::optional<Blow>& blow = {},
+              std::size_t kept = no_index);
 
   /// Takes the impacts at stops, then finds which stops and speed limits bear a load. Call it after any change.
   std::vector<StopHit> settle(Surroundings& surroundings);

@@ -9,7 +9,8 @@ namespace {
 
 /// The torque that brings a body's axes to a target, in inertial axes. The gains scale with the inertia, so a rigid
 /// tree answers as a second-order system on every axis. The last term cancels the gyroscopic torque.
-Vector3d hold_torque(const AttitudeHoldSpec& hold, const FrameStated& frame, const FrameStated& body, const Bulk& bulk) {
+Vector3d hold_torque(const AttitudeHoldSpec& hold, const FrameStated& frame, const FrameStated& body,
+                     const Bulk& bulk) {
   const Vector3d error = (frame.attitude * hold.attitude * body.attitude.inverse()).log();
   const Vector3d spin = body.attitude * body.rate, lag = frame.attitude * frame.rate - spin;
   const Vector3d wanted = hold.frequency * (hold.frequency * error + 2 * hold.damping_ratio * lag);
@@ -33,7 +34,8 @@ void Mechanism::add_wheels() {
     holders_.push_back({member});
     if (equipment.hold->actuator != AttitudeHoldSpec::Actuator::wheels) continue;
     // Of all the wheel torques that sum to what is asked, these have the least sum of squares.
-    for (std::size_t i = first; i < wheels_.size(); ++i) wheels_[i].share = -(inverse_inertia(spread) * wheels_[i].axis);
+    for (std::size_t i = first; i < wheels_.size(); ++i)
+      wheels_[i].share = -(inverse_inertia(spread) * wheels_[i].axis);
   }
 }
 

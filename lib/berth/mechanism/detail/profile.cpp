@@ -1,7 +1,7 @@
-#include <berth/mechanism/detail/profile.hpp>
-
 #include <algorithm>
 #include <limits>
+
+#include <berth/mechanism/detail/profile.hpp>
 
 namespace berth::detail {
 namespace {

@@ -1,9 +1,8 @@
-#include <berth/mechanism/detail/propulsion.hpp>
-
 #include <algorithm>
 #include <map>
 #include <string_view>
 
+#include <berth/mechanism/detail/propulsion.hpp>
 #include <berth/mechanism/detail/tank.hpp>
 
 namespace berth::detail {
@@ -41,7 +40,8 @@ Propulsion::Propulsion(const Blueprint& blueprint, double time) {
     const std::vector<ThrusterSpec>& specs = blueprint.members[member].equipment.thrusters;
     for (std::size_t i = 0; i < specs.size(); ++i) {
       const auto tank = by_name.find(specs[i].tank);
-      thrusters.push_back({member, i, tank == by_name.end() ? no_index : tank->second, direction_of(specs[i].direction)});
+      thrusters.push_back(
+          {member, i, tank == by_name.end() ? no_index : tank->second, direction_of(specs[i].direction)});
     }
   }
   demand_.resize(tanks.size());

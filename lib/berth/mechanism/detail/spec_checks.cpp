@@ -1,11 +1,10 @@
-#include <berth/mechanism/detail/spec_checks.hpp>
-
 #include <array>
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include <berth/mechanism/detail/blueprint.hpp>
+#include <berth/mechanism/detail/spec_checks.hpp>
 #include <berth/support/error.hpp>
 
 namespace berth::detail {
@@ -17,11 +16,14 @@ class SpecRules {
   explicit SpecRules(const std::string& place) : place_(place) {}
 
   template <class... Values>
-  void require(bool sound, std::string_view key, fmt::format_string<const Values&...> reason, const Values&... values) const {
+  void require(bool sound, std::string_view key, fmt::format_string<const Values&...> reason,
+               const Values&... values) const {
     if (!sound) throw Error::input("", place_ + std::string(key), fmt::format(reason, values...));
   }
 
-  void finite(double value, std::string_view key) const { require(std::isfinite(value), key, "{} must be finite", value); }
+  void finite(double value, std::string_view key) const {
+    require(std::isfinite(value), key, "{} must be finite", value);
+  }
   void not_negative(double value, std::string_view key) const {
     require(std::isfinite(value) && value >= 0, key, "{} must be finite and not negative", value);
   }
@@ -33,8 +35,8 @@ class SpecRules {
     require(value >= 0 && value <= 1, key, "{} must be from 0 to 1", value);
   }
   void direction(const Vector3d& vector, std::string_view key) const {
-    require(vector.allFinite() && !vector.isZero(0), key, "[{}, {}, {}] has no direction; it must be finite and not zero",
-            vector.x(), vector.y(), vector.z());
+    require(vector.allFinite() && !vector.isZero(0), key,
+            "[{}, {}, {}] has no direction; it must be finite and not zero", vector.x(), vector.y(), vector.z());
   }
   void span(double start, double stop) const {
     not_negative(start, "/start");
@@ -59,20 +61,23 @@ void check_stops(const JointSpec& joint, const SpecRules& rules) {
   rules.require(start >= joint.lower && start <= joint.upper, "/limits",
                 "the limits [{}, {}] exclude the joint's starting position, {}", joint.lower, joint.upper, start);
   rules.share(joint.restitution, "/restitution");
-  rules.require(joint.restitution == 0 || has_stops(joint), "/restitution", "there is no stop to rebound from; add 'limits'");
+  rules.require(joint.restitution == 0 || has_stops(joint), "/restitution",
+                "there is no stop to rebound from; add 'limits'");
   if (!joint.latch) return;
   rules.finite(*joint.latch, "/latch");
   rules.require(*joint.latch >= joint.lower && *joint.latch <= joint.upper, "/latch",
                 "the latch at {} lies outside the limits [{}, {}], so it could never catch", *joint.latch, joint.lower,
                 joint.upper);
-  rules.require(*joint.latch != start, "/latch", "the joint starts on its latch at {}; to start it caught, use 'locked'",
-                start);
+  rules.require(*joint.latch != start, "/latch",
+                "the joint starts on its latch at {}; to start it caught, use 'locked'", start);
 }
 
 void check_motion(const JointSpec& joint, const SpecRules& rules) {
   rules.require(!joint.latch, "/motion", "a prescribed joint cannot also have a 'latch'; end its motion there instead");
-  rules.require(joint.effort.isZero(0), "/motion", "a prescribed joint takes whatever effort it needs, so it can have no 'effort'");
-  rules.require(joint.restitution == 0, "/motion", "a prescribed joint does not rebound, so it can have no 'restitution'");
+  rules.require(joint.effort.isZero(0), "/motion",
+                "a prescribed joint takes whatever effort it needs, so it can have no 'effort'");
+  rules.require(joint.restitution == 0, "/motion",
+                "a prescribed joint does not rebound, so it can have no 'restitution'");
   for (std::size_t i = 0; i < joint.motion->size(); ++i) {
     const Waypoint& point = (*joint.motion)[i];
     const bool finite = std::isfinite(point.time) && std::isfinite(point.position) && std::isfinite(point.rate);
@@ -81,7 +86,8 @@ void check_motion(const JointSpec& joint, const SpecRules& rules) {
     const std::string key = fmt::format("/motion/{}", i);
     rules.require(finite, key, "a waypoint's time, position and rate must be finite");
     rules.require(in_order, key + "/at", "{} s must be after the waypoint before it", point.time);
-    rules.require(false, key + "/position", "{} lies outside the limits [{}, {}]", point.position, joint.lower, joint.upper);
+    rules.require(false, key + "/position", "{} lies outside the limits [{}, {}]", point.position, joint.lower,
+                  joint.upper);
   }
 }
 
@@ -94,14 +100,15 @@ void check_table(const TankSpec& tank, const SpecRules& rules) {
     rules.require(row.check() == Status::ok, key, "{}", describe(row.check()));
     // A margin of rounding lets a rod or a point pass.
     const Matrix3d padded = row.inertia + 1e-12 * row.inertia.norm() * Matrix3d::Identity();
-    rules.require(row.inertia.isZero(0) || is_positive_definite(padded), key + "/inertia", "no principal moment may be negative");
+    rules.require(row.inertia.isZero(0) || is_positive_definite(padded), key + "/inertia",
+                  "no principal moment may be negative");
     rules.require(i > 0 || (row.mass == 0 && row.inertia.isZero(0)), key,
                   "the first row must be the empty tank, with no mass and no inertia");
-    rules.require(i == 0 || row.mass > tank.table[i - 1].mass, key + "/mass", "{} kg must be more than in the row before",
-                  row.mass);
+    rules.require(i == 0 || row.mass > tank.table[i - 1].mass, key + "/mass",
+                  "{} kg must be more than in the row before", row.mass);
   }
-  rules.require(tank.propellant <= tank.table.back().mass, "/propellant", "{} kg is beyond the table, which ends at {} kg",
-                tank.propellant, tank.table.back().mass);
+  rules.require(tank.propellant <= tank.table.back().mass, "/propellant",
+                "{} kg is beyond the table, which ends at {} kg", tank.propellant, tank.table.back().mass);
 }
 
 void check_tank(const TankSpec& tank, const SpecRules& rules) {
@@ -149,8 +156,8 @@ void check_wheel(const WheelSpec& wheel, const SpecRules& rules) {
   rules.bound(wheel.max_speed, "/max_speed");
   rules.finite(wheel.torque, "/torque");
   rules.finite(wheel.speed, "/speed");
-  rules.require(std::abs(wheel.speed) <= wheel.max_speed, "/speed", "{} rad/s is beyond the wheel's 'max_speed', {} rad/s",
-                wheel.speed, wheel.max_speed);
+  rules.require(std::abs(wheel.speed) <= wheel.max_speed, "/speed",
+                "{} rad/s is beyond the wheel's 'max_speed', {} rad/s", wheel.speed, wheel.max_speed);
 }
 
 void check_hold(const AttitudeHoldSpec& hold, const std::vector<WheelSpec>& wheels, const SpecRules& rules) {
@@ -180,8 +187,8 @@ void check_joint(const JointSpec& joint, const std::string& place) {
   const int count = freedoms(joint.type);
   const auto numbers = [&](const JointVector& values, std::string_view key) {
     rules.require(values.allFinite(), key, "the value must be finite");
-    rules.require(values.tail(6 - count).isZero(0), key, "a {} joint has {} freedoms, so the other numbers must be zero",
-                  name_of(joint.type), count);
+    rules.require(values.tail(6 - count).isZero(0), key,
+                  "a {} joint has {} freedoms, so the other numbers must be zero", name_of(joint.type), count);
   };
   numbers(joint.position, "/position");
   numbers(joint.rate, "/rate");

@@ -1,6 +1,6 @@
-#include <berth/mechanism/detail/tank.hpp>
-
 #include <algorithm>
+
+#include <berth/mechanism/detail/tank.hpp>
 
 namespace berth::detail {
 namespace {
