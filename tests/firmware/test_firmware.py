@@ -22,7 +22,7 @@ def images():
 
 def decoded(text, real):
     return [(label, np.frombuffer(bytes.fromhex(digits), "<u4" if label == "stack" else TYPES[real]).astype(float))
-            for label, digits in map(str.split, text.splitlines())]
+            for label, digits in re.findall(r"^(\w+) ([0-9a-f]+)$", text, re.MULTILINE)]
 
 
 def on_host(real):
