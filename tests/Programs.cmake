@@ -8,7 +8,7 @@ find_package(Python 3.9 REQUIRED COMPONENTS Interpreter)
 
 # One test for the test_*.py of a folder. Further arguments are NAME=VALUE for its environment.
 function(berth_add_python_tests folder)
-  add_test(NAME ${folder} COMMAND Python::Interpreter -B -m pytest -q -rs -p no:cacheprovider ${folder}
+  add_test(NAME ${folder} COMMAND Python::Interpreter -B -m pytest -q -s -rs -p no:cacheprovider ${folder}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set(environment BERTH_BUILD_DIR=${PROJECT_BINARY_DIR} ${ARGN})
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "${environment}")
