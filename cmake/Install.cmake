@@ -41,3 +41,7 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 write_basic_package_version_file(berth-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/berth-config.cmake ${PROJECT_BINARY_DIR}/berth-config-version.cmake DESTINATION ${package_dir})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT BERTH_CORE_ONLY)
+  include(cmake/Packages.cmake)
+endif()
