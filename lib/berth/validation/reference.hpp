@@ -7,9 +7,12 @@
 #include <string>
 #include <vector>
 
+#include <berth/sim/scenario.hpp>
+
 namespace berth {
 
-/// Each bounds the largest error over all samples. A quantity without one is measured but not judged.
+/// Each bounds the largest error over all samples. A quantity without one is measured but not judged. If none
+/// at all is given they are 0.01 m, 1e-5 m/s, 1e-6 rad, 1e-8 rad/s and 2e-6.
 struct Tolerances {
   std::optional<double> position;  ///< The norm of the difference, in m.
   std::optional<double> velocity;  ///< The norm of the difference, in m/s.
@@ -24,6 +27,7 @@ struct ColumnMap;
 /// A file that holds a trajectory.
 struct LogSource {
   std::filesystem::path file;
+  std::optional<Frame> frame;  ///< Picks one of those that a Trick log holds, or says which any other file holds.
   std::string vehicle;                       ///< Which one, if the file holds several.
   std::shared_ptr<const ColumnMap> columns;  ///< For a CSV file whose header is neither berth's nor Trick's.
 };
@@ -37,6 +41,7 @@ struct Reference {
 
   std::vector<Log> logs;
   std::optional<std::filesystem::path> mass;  ///< Recorded composite mass properties.
+  std::optional<double> mass_time;  ///< Of JEOD's printout, which gives none. By default the end of the run.
   Tolerances tolerances;
 
   [[nodiscard]] bool empty() const { return logs.empty() && !mass; }

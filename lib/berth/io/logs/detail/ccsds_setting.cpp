@@ -1,0 +1,83 @@
+#include <erfa.h>
+#include <erfam.h>
+#include <fmt/core.h>
+
+#include <berth/io/logs/detail/ccsds_setting.hpp>
+#include <berth/support/detail/words.hpp>
+
+namespace berth::detail {
+namespace {
+
+/// ERFA's matrices take the parent's coordinates to the frame's, and are stored by rows.
+Rotationd orientation_from_erfa(const double (&matrix)[3][3]) {
+  Matrix3d transposed;
+  for (int i = 0; i < 3; ++i) transposed.col(i) = Vector3d(matrix[i]);
+  return *Rotationd::from_matrix(transposed);
+}
+
+Rotationd eme2000_in_gcrf() {
+  double bias[3][3], precession[3][3], both[3][3];
+  eraBp00(ERFA_DJ00, 0, bias, precession, both);
+  return orientation_from_erfa(bias);
+}
+
+TimeScale ccsds_time_scale(const CcsdsKeywords& keywords) {
+  const std::optional<TimeScale> scale = time_scale_named(keywords.text("TIME_SYSTEM"));
+  if (!scale) keywords.refuse("TIME_SYSTEM", "is not read; it must be UTC, TAI, TT, TDB, GPS or UT1");
+  return *scale;
+}
+
+}  // namespace
+
+CcsdsClock::CcsdsClock(const CcsdsKeywords& keywords, const WorldSetting& setting)
+    : keywords_(keywords), rules_(setting.time_rules), scale_(ccsds_time_scale(keywords)) {}
+
+std::optional<Epoch> CcsdsClock::find(std::string_view key) const {
+  if (!keywords_.has(key)) return std::nullopt;
+  const std::string& date = keywords_.text(key);
+  try {
+    return parse(date);
+  } catch (const Error& error) {
+    keywords_.refuse(key, "cannot be read: " + error.reason());
+  }
+}
+
+CcsdsFrame::CcsdsFrame(const CcsdsKeywords& keywords, std::string_view key, const CcsdsClock& clock,
+                       WorldSetting& setting) {
+  using Axes = WorldSetting::Axes;
+  const std::string name = keywords.name(key);
+  const bool celestial = name == "GCRF" || name.starts_with("ICRF");
+  if (name == "MOD" || name == "MOD_EARTH") kind_ = Kind::mean_of_date;
+  if (name == "TOD" || name == "TOD_EARTH") kind_ = Kind::true_of_date;
+  if (!celestial && kind_ == Kind::fixed && name != "EME2000" && name != "J2000") {
+    keywords.refuse(key, "is not read; the frame must be GCRF, ICRF, EME2000, J2000, MOD or TOD");
+  }
+  if (kind_ != Kind::fixed) {
+    if (keywords.has("CENTER_NAME") && keywords.name("CENTER_NAME") != "EARTH") {
+      keywords.refuse(key, "is read only about the Earth, since it does not say whose equator it means");
+    }
+    frozen_at_ = clock.find("REF_FRAME_EPOCH");
+  }
+  const Axes axes = celestial ? Axes::gcrf : Axes::eme2000;
+  if (!setting.axes) setting.axes = axes;
+  if (setting.axes != axes) base_ = celestial ? eme2000_in_gcrf().inverse() : eme2000_in_gcrf();
+}
+
+Rotationd CcsdsFrame::orientation(const Epoch& date) const {
+  if (kind_ == Kind::fixed) return base_;
+  const DayAndTime tt = frozen_at_.value_or(date).on(TimeScale::tt);
+  double matrix[3][3];
+  (kind_ == Kind::mean_of_date ? eraPmat76 : eraPnm80)(ERFA_DJM0 + tt.day, tt.seconds / ERFA_DAYSEC, matrix);
+  return base_ * orientation_from_erfa(matrix);
+}
+
+void settle_center(const CcsdsKeywords& keywords, WorldSetting& setting) {
+  const std::string center = keywords.name("CENTER_NAME");
+  if (setting.center.empty()) setting.center = center;
+  if (center != setting.center) {
+    keywords.refuse("CENTER_NAME", fmt::format("must be {}, the origin of the states that it goes with",
+                                               printable(setting.center)));
+  }
+}
+
+}  // namespace berth::detail

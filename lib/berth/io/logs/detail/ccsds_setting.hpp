@@ -1,0 +1,48 @@
+// Brings the dates and frames of a CCSDS message to those of a run.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include <berth/io/logs/detail/ccsds_text.hpp>
+#include <berth/io/logs/log_file.hpp>
+
+namespace berth::detail {
+
+/// The time system of a segment. The keywords and the setting must outlive it.
+class CcsdsClock {
+ public:
+  CcsdsClock(const CcsdsKeywords& keywords, const WorldSetting& setting);
+
+  /// Throws an input Error with a reason only.
+  [[nodiscard]] Epoch parse(std::string_view date) const { return Epoch::parse(date, scale_, rules_); }
+  /// The date under a key, if it is there.
+  [[nodiscard]] std::optional<Epoch> find(std::string_view key) const;
+
+ private:
+  const CcsdsKeywords& keywords_;
+  const TimeRules& rules_;
+  TimeScale scale_;
+};
+
+/// A frame that does not turn, or turns only with precession and nutation.
+class CcsdsFrame {
+ public:
+  /// The frame under `key`. It becomes the setting's own if that has no axes yet. Any other frame is refused by name.
+  CcsdsFrame(const CcsdsKeywords& keywords, std::string_view key, const CcsdsClock& clock, WorldSetting& setting);
+
+  /// Its orientation in the setting's axes. As is usual, the slow turning of a frame of date adds no velocity.
+  [[nodiscard]] Rotationd orientation(const Epoch& date) const;
+
+ private:
+  enum class Kind { fixed, mean_of_date, true_of_date };
+
+  Kind kind_ = Kind::fixed;
+  std::optional<Epoch> frozen_at_;
+  Rotationd base_;  ///< Of the GCRF or of EME2000, whichever the frame is or is defined from.
+};
+
+/// Refuses a CENTER_NAME other than the setting's, which takes it if it has none.
+void settle_center(const CcsdsKeywords& keywords, WorldSetting& setting);
+
+}  // namespace berth::detail

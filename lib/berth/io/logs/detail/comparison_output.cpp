@@ -1,0 +1,96 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <berth/io/logs/detail/comparison_output.hpp>
+#include <berth/support/detail/words.hpp>
+
+namespace berth::detail {
+namespace {
+
+std::string gap_line(std::string_view name, std::string_view unit, const Gap& gap) {
+  std::string line = fmt::format("  {:<9} {:>8} {:<5} at {:<12}", name, error_text(gap.largest), unit,
+                                 fmt::format("{:.10g} s", gap.largest_at));
+  if (!gap.tolerance) return line + " no tolerance\n";
+  if (!gap.first_crossing) return line + fmt::format(" within {:g}\n", *gap.tolerance);
+  line += fmt::format(" OVER {:g}, first at {:.10g} s", *gap.tolerance, *gap.first_crossing);
+  if (gap.nearest_event) {
+    line += fmt::format("; nearest event: {} at {:.10g} s", printable(gap.nearest_event->what), gap.nearest_event->time);
+  }
+  return line + "\n";
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string trajectory_text(const TrajectoryComparison& result) {
+  std::string text = fmt::format("{}, {} frame, against {}: ", printable(result.body), name_of(result.frame), result.file);
+  if (result.history.empty()) return text + "NOTHING COMPARED, since they have no time in common\n";
+  text += fmt::format("largest errors in {}, {:.10g} to {:.10g} s\n", counted(result.history.size(), "sample"),
+                      result.history.front().time, result.history.back().time);
+  for (const StatePart part : state_parts) {
+    if (result.gaps[part].samples > 0) text += gap_line(name_of(part), unit_of(part), result.gaps[part]);
+  }
+  for (const std::string& cause : result.likely_causes) text += fmt::format("  likely cause: {}\n", cause);
+  const auto& gaps = result.gaps.values;
+  if (std::none_of(gaps.begin(), gaps.end(), [](const Gap& gap) { return gap.judged(); })) {
+    text += "  NOTHING COMPARED: no quantity that has a tolerance is in both\n";
+  } else if (!result.passed() && result.likely_causes.empty()) {
+    text += "  none of the usual causes fits\n";
+  }
+  return text;
+}
+
+std::string mass_text(const MassComparison& result) {
+  const std::string title = fmt::format("masses against {}: ", result.file);
+  if (result.gap.samples == 0) return title + "NOTHING COMPARED, since it has no record within the run\n";
+  return title + fmt::format("largest error in {}, in {}\n", counted(result.gap.samples, "record"), result.worst) +
+         gap_line("relative", "", result.gap) +
+         (result.gap.judged() ? "" : "  NOTHING COMPARED: there is no tolerance for 'mass'\n");
+}
+
+nlohmann::json gap_json(const Gap& gap) {
+  nlohmann::json json{{"samples", gap.samples}, {"largest", gap.largest}, {"largest_at", gap.largest_at}};
+  if (gap.tolerance) json["tolerance"] = *gap.tolerance;
+  if (gap.first_crossing) json["first_crossing"] = *gap.first_crossing;
+  if (gap.nearest_event) json["nearest_event"] = {{"time", gap.nearest_event->time}, {"what", gap.nearest_event->what}};
+  return json;
+}
+
+}  // namespace
+
+std::string error_text(double error) { return error == 0 ? "0" : fmt::format("{:.1e}", error); }
+
+std::string comparison_text(const Comparison& comparison) {
+  std::string text;
+  for (const TrajectoryComparison& result : comparison.trajectories) text += trajectory_text(result);
+  if (comparison.mass) text += mass_text(*comparison.mass);
+  return text.empty() ? "NOTHING COMPARED\n" : text;
+}
+
+nlohmann::json comparison_json(const Comparison& comparison) {
+  nlohmann::json json{{"passed", comparison.passed()},
+                      {"trajectories", nlohmann::json::array()},
+                      {"warnings", nlohmann::json::array()}};
+  for (const TrajectoryComparison& result : comparison.trajectories) {
+    nlohmann::json entry{{"body", result.body},
+                         {"file", result.file},
+                         {"frame", name_of(result.frame)},
+                         {"passed", result.passed()},
+                         {"likely_causes", result.likely_causes}};
+    for (const StatePart part : state_parts) {
+      if (result.gaps[part].samples > 0) entry[std::string(name_of(part))] = gap_json(result.gaps[part]);
+    }
+    json["trajectories"].push_back(std::move(entry));
+  }
+  if (const std::optional<MassComparison>& mass = comparison.mass) {
+    json["mass"] = gap_json(mass->gap);
+    json["mass"].update({{"file", mass->file}, {"worst", mass->worst}, {"passed", mass->passed()}});
+  }
+  for (const Warning& warning : comparison.warnings) json["warnings"].push_back(warning.text());
+  return json;
+}
+
+}  // namespace berth::detail

@@ -1,0 +1,22 @@
+// A comparison as people and programs read it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <berth/validation/comparison.hpp>
+
+namespace berth::detail {
+
+/// A block of lines for each trajectory and for the masses. The warnings are not in it.
+[[nodiscard]] std::string comparison_text(const Comparison& comparison);
+
+/// All but the history. docs/validation.md describes it.
+[[nodiscard]] nlohmann::json comparison_json(const Comparison& comparison);
+
+/// With two digits, as in "2.1e-05".
+[[nodiscard]] std::string error_text(double error);
+
+}  // namespace berth::detail

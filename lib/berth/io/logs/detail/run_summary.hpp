@@ -1,0 +1,21 @@
+// What the run.json beside a trajectory says of the run that wrote it.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include <berth/io/logs/log_file.hpp>
+#include <berth/validation/comparison.hpp>
+
+namespace berth::detail {
+
+struct RunSummary {
+  RunFacts facts;
+  WorldSetting setting;
+  std::vector<Warning> warnings;
+};
+
+/// Empty if the file is not among the results of a run.
+[[nodiscard]] RunSummary summary_beside(const std::filesystem::path& trajectory);
+
+}  // namespace berth::detail

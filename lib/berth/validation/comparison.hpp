@@ -1,0 +1,88 @@
+// How far a run is from a recording of the same thing.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <berth/support/error.hpp>
+#include <berth/validation/reference.hpp>
+#include <berth/validation/trajectory.hpp>
+
+namespace berth {
+
+/// Something that happened in a run, such as "detach s1".
+struct EventMark {
+  double time = 0;
+  std::string what;
+};
+
+/// The error in one quantity over all the samples.
+struct Gap {
+  std::size_t samples = 0;  ///< How many were compared. With none, the rest means nothing.
+  double largest = 0;
+  double largest_at = 0;
+  std::optional<double> tolerance;
+  std::optional<double> first_crossing;    ///< The time of the first sample that is out of tolerance.
+  std::optional<EventMark> nearest_event;  ///< To the first crossing.
+
+  /// Takes in the error at one time. Times must not decrease.
+  void add(double time, double error);
+  [[nodiscard]] bool judged() const { return samples > 0 && tolerance.has_value(); }
+  [[nodiscard]] bool failed() const { return first_crossing.has_value(); }
+};
+
+struct TrajectoryComparison {
+  struct Sample {
+    double time = 0;
+    ByPart<double> error;  ///< NaN where the part was not compared.
+    /// Our position less the reference's: radial, along track and across track. It is in inertial axes where there is
+    /// no orbital plane.
+    Vector3d position_error = Vector3d::Zero();
+  };
+
+  std::string body;
+  std::string file;  ///< The reference's.
+  Frame frame = Frame::body;
+  ByPart<Gap> gaps;
+  std::vector<Sample> history;
+  std::vector<std::string> likely_causes;  ///< Of a failure: each of the usual mistakes that accounts for it.
+
+  /// Whether something was judged, and all that was is in tolerance.
+  [[nodiscard]] bool passed() const;
+};
+
+struct MassComparison {
+  std::string file;
+  Gap gap;            ///< Each body at each time is a sample.
+  std::string worst;  ///< Where the largest error is, such as "the inertia of 'cm'".
+
+  [[nodiscard]] bool passed() const { return gap.judged() && !gap.failed(); }
+};
+
+struct Comparison {
+  std::vector<TrajectoryComparison> trajectories;
+  std::optional<MassComparison> mass;
+  std::vector<Warning> warnings;
+
+  /// Whether there is something in it, and all of that passed. Comparing nothing is a failure.
+  [[nodiscard]] bool passed() const;
+};
+
+/// What is known of the run that our trajectories come from. It only sharpens what is said of a failure, and keeps
+/// interpolation away from events.
+struct RunFacts {
+  std::vector<EventMark> events;  ///< In order of time.
+  std::optional<double> step;     ///< Of a fixed-step integrator.
+};
+
+/// Compares two records of one vehicle, each a list of its frames, in every frame that both hold. If they share none,
+/// it compares the first of each and warns.
+///
+/// Samples a rounding error apart in time are paired. Otherwise the record with the closer samples is interpolated at
+/// the times of the other, and a sample is left out, with a warning, where that is too rough to judge by.
+[[nodiscard]] Comparison compare(const std::vector<Trajectory>& ours, const std::vector<Trajectory>& reference,
+                                 const Tolerances& tolerances, const RunFacts& facts = {});
+
+}  // namespace berth

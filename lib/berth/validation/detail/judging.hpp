@@ -1,0 +1,21 @@
+// What comparing two files and comparing a live run have in common.
+#pragma once
+
+#include <vector>
+
+#include <berth/validation/detail/pairing.hpp>
+
+namespace berth::detail {
+
+/// The same tolerances, or the usual ones if none at all is given.
+[[nodiscard]] Tolerances or_usual(const Tolerances& tolerances);
+
+/// Names the event nearest to the first crossing, if there is one of each.
+void mark_nearest_event(Gap& gap, const std::vector<EventMark>& events);
+
+/// Adds one trajectory's result and warnings to a comparison. `our_frames` are all the frames of our body that are at
+/// hand, to be tried as the cause of a failure.
+void judge_trajectory(Comparison& comparison, const Trajectory& ours, const Trajectory& reference, PairedAt times,
+                      const Tolerances& tolerances, const RunFacts& facts, const std::vector<Trajectory>& our_frames);
+
+}  // namespace berth::detail
