@@ -60,7 +60,8 @@ class Tracker final : public Observer {
   };
 
   void take(Track& track, double time) const {
-    for (Trajectory& ours : track.frames) ours.samples.push_back({time, simulation_.state(track.log->body, ours.frame)});
+    for (Trajectory& ours : track.frames)
+      ours.samples.push_back({time, simulation_.state(track.log->body, ours.frame)});
   }
 
   Simulation& simulation_;

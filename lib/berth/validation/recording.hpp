@@ -30,7 +30,7 @@ struct Recording {
   };
 
   std::vector<Log> logs;
-  std::string mass_file;  ///< Empty if there is none.
+  std::string mass_file;             ///< Empty if there is none.
   std::vector<RecordedMass> masses;  ///< In order of time.
   Tolerances tolerances;
   std::vector<Warning> warnings;  ///< From reading the files. A comparison passes them on.

@@ -28,7 +28,7 @@ struct ColumnMap;
 struct LogSource {
   std::filesystem::path file;
   std::optional<Frame> frame;  ///< Picks one of those that a Trick log holds, or says which any other file holds.
-  std::string vehicle;                       ///< Which one, if the file holds several.
+  std::string vehicle;         ///< Which one, if the file holds several.
   std::shared_ptr<const ColumnMap> columns;  ///< For a CSV file whose header is neither berth's nor Trick's.
 };
 
@@ -41,7 +41,7 @@ struct Reference {
 
   std::vector<Log> logs;
   std::optional<std::filesystem::path> mass;  ///< Recorded composite mass properties.
-  std::optional<double> mass_time;  ///< Of JEOD's printout, which gives none. By default the end of the run.
+  std::optional<double> mass_time;            ///< Of JEOD's printout, which gives none. By default the end of the run.
   Tolerances tolerances;
 
   [[nodiscard]] bool empty() const { return logs.empty() && !mass; }

@@ -1,11 +1,11 @@
+#include <nlohmann/json.hpp>
+
 #include <berth/io/logs/detail/ccsds_reader.hpp>
 #include <berth/io/logs/detail/column_map.hpp>
 #include <berth/io/logs/detail/table_trajectories.hpp>
 #include <berth/io/logs/log_file.hpp>
 #include <berth/io/text/detail/json_text.hpp>
 #include <berth/io/text/detail/text_file.hpp>
-
-#include <nlohmann/json.hpp>
 
 namespace berth {
 

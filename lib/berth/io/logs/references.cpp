@@ -27,7 +27,8 @@ Recording read_recording(const Scenario& scenario, const Reference& reference) {
   const detail::BodyNames bodies(scenario);
   WorldSetting setting = WorldSetting::of(scenario.environment);
   for (const Reference::Log& entry : reference.logs) {
-    const std::size_t body = bodies.find(entry.body, scenario.source, "/reference/logs" + detail::pointer_step(entry.body));
+    const std::size_t body =
+        bodies.find(entry.body, scenario.source, "/reference/logs" + detail::pointer_step(entry.body));
     const bool had_epoch = setting.epoch.has_value();
     LogFile log = read_log(entry.source, setting, entry.body);
     if (log.dated && !had_epoch) log.warnings.push_back(epoch_assumed(log, setting, "give the scenario an 'epoch'"));

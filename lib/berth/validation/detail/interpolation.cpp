@@ -62,7 +62,9 @@ Vector4 padded(const Vector3d& vector) { return {vector.x(), vector.y(), vector.
 
 Vector4 components_of(const FrameStated& state, StatePart part) {
   if (part == StatePart::attitude) return state.attitude.quaternion().coeffs();
-  return padded(part == StatePart::position ? state.position : part == StatePart::velocity ? state.velocity : state.rate);
+  return padded(part == StatePart::position   ? state.position
+                : part == StatePart::velocity ? state.velocity
+                                              : state.rate);
 }
 
 /// Whether the motion may be taken as smooth from the sample before this one to it.

@@ -127,8 +127,8 @@ class Diagnosis {
             "one quaternion is the conjugate of the other (or a matrix is transposed); JEOD's is the conjugate of "
             "berth's");
     for (const bool last : {true, false}) {
-      const std::string order = fmt::format("{} has the scalar last but is read with the scalar first",
-                                            last ? "the reference's" : "ours");
+      const std::string order =
+          fmt::format("{} has the scalar last but is read with the scalar first", last ? "the reference's" : "ours");
       const std::string conjugate_too = "a quaternion is reordered and conjugated: " + order;
       try_one([&](const Rotationd& q) { return reordered(q, last); }, "a quaternion is reordered: " + order);
       try_one([&](const Rotationd& q) { return reordered(q.inverse(), last); }, conjugate_too);
@@ -229,10 +229,10 @@ class Diagnosis {
     if (!open_[StatePart::position] || case_.gaps[StatePart::velocity].samples == 0) return;
     const std::optional<MuFit> fit = fit_mu(pairs_);
     if (!fit) return;
-    causes_.push_back(fmt::format("the reference has another gravitational parameter: its mu is {} than ours by "
-                                  "{:.2g} m3/s2, or {:.2g} of it",
-                                  fit->fraction > 0 ? "larger" : "smaller", std::abs(fit->fraction) * fit->mu,
-                                  std::abs(fit->fraction)));
+    causes_.push_back(fmt::format(
+        "the reference has another gravitational parameter: its mu is {} than ours by "
+        "{:.2g} m3/s2, or {:.2g} of it",
+        fit->fraction > 0 ? "larger" : "smaller", std::abs(fit->fraction) * fit->mu, std::abs(fit->fraction)));
   }
 
   const Mismatch& case_;

@@ -99,9 +99,9 @@ std::optional<double> fit_time_shift(const Trajectory& ours, const std::vector<S
 }
 
 std::optional<MuFit> fit_mu(const std::vector<StatePair>& pairs) {
-    std::vector<double> estimates;
-    for (std::size_t i = 1; i < pairs.size(); ++i) estimates.push_back(mu_between(pairs[i - 1].ours, pairs[i].ours));
-    const std::optional<double> our_mu = median_of(std::move(estimates));
+  std::vector<double> estimates;
+  for (std::size_t i = 1; i < pairs.size(); ++i) estimates.push_back(mu_between(pairs[i - 1].ours, pairs[i].ours));
+  const std::optional<double> our_mu = median_of(std::move(estimates));
   if (!our_mu || *our_mu <= 0) return std::nullopt;
   try {
     return fit_mu_on_kepler_orbit(pairs, *our_mu);

@@ -16,7 +16,8 @@ bool spans_event(const InterpolatedState& between, const std::vector<EventMark>&
 
 }  // namespace
 
-Pairing pair_samples(const Trajectory& ours, const Trajectory& reference, PairedAt times, const std::vector<EventMark>& events) {
+Pairing pair_samples(const Trajectory& ours, const Trajectory& reference, PairedAt times,
+                     const std::vector<EventMark>& events) {
   const bool at_our_times = times == PairedAt::our_times;
   const std::vector<Trajectory::Sample>& samples = (at_our_times ? ours : reference).samples;
   const Trajectory& other = at_our_times ? reference : ours;

@@ -50,7 +50,9 @@ class CcsdsReader {
  private:
   [[nodiscard]] const std::string& file() const { return lines_.reader().file(); }
   [[noreturn]] void fail(const std::string& reason) const { lines_.reader().fail(reason); }
-  void warn(std::string place, std::string reason) { warnings_.push_back({file(), std::move(place), std::move(reason)}); }
+  void warn(std::string place, std::string reason) {
+    warnings_.push_back({file(), std::move(place), std::move(reason)});
+  }
 
   static int check_version(const CcsdsKeywords& header, std::string_view key, int latest) {
     const double version = header.quantity(key, "1", dimension::none);
@@ -106,7 +108,8 @@ class CcsdsReader {
     // A row may go on with the acceleration, which is not needed.
     read_rows(metadata, clock, {{true, true, false, false}}, {6, 9}, [&](const Epoch& date) {
       const Rotationd axes = frame.orientation(date);
-      return FrameStated{axes * Vector3d(1e3 * Vector3d(numbers_.data())), axes * Vector3d(1e3 * Vector3d(&numbers_[3]))};
+      return FrameStated{axes * Vector3d(1e3 * Vector3d(numbers_.data())),
+                         axes * Vector3d(1e3 * Vector3d(&numbers_[3]))};
     });
     if (!lines_.at("COVARIANCE_START")) return;
     while (!lines_.line().empty() && !lines_.at("COVARIANCE_STOP") && !lines_.at("META_START")) lines_.advance();
@@ -122,11 +125,12 @@ class CcsdsReader {
       warn(metadata.place("ATTITUDE_TYPE"), "the rates are left out, since programs differ on what RATE means");
     }
     lines_.expect("DATA_START");
-    read_rows(metadata, clock, {{false, false, true, rows.has_rate()}}, {rows.size(), rows.size()}, [&](const Epoch& date) {
-      const Result<FrameStated> state = rows.state(numbers_);
-      if (!state) fail(fmt::format("in the attitude, {}", describe(state.status())));
-      return FrameStated{.attitude = frame.orientation(date) * state->attitude, .rate = state->rate};
-    });
+    read_rows(metadata, clock, {{false, false, true, rows.has_rate()}}, {rows.size(), rows.size()},
+              [&](const Epoch& date) {
+                const Result<FrameStated> state = rows.state(numbers_);
+                if (!state) fail(fmt::format("in the attitude, {}", describe(state.status())));
+                return FrameStated{.attitude = frame.orientation(date) * state->attitude, .rate = state->rate};
+              });
     if (!lines_.line().empty()) lines_.expect("DATA_STOP");
   }
 
@@ -158,7 +162,8 @@ class CcsdsReader {
   }
 
   [[nodiscard]] bool at_row() const {
-    return !lines_.line().empty() && !lines_.at("META_START") && !lines_.at("COVARIANCE_START") && !lines_.at("DATA_STOP");
+    return !lines_.line().empty() && !lines_.at("META_START") && !lines_.at("COVARIANCE_START") &&
+           !lines_.at("DATA_STOP");
   }
 
   /// Leaves the row's numbers in numbers_. Nothing for a row that the end of the file cuts.

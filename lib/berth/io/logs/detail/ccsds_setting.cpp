@@ -75,8 +75,8 @@ void settle_center(const CcsdsKeywords& keywords, WorldSetting& setting) {
   const std::string center = keywords.name("CENTER_NAME");
   if (setting.center.empty()) setting.center = center;
   if (center != setting.center) {
-    keywords.refuse("CENTER_NAME", fmt::format("must be {}, the origin of the states that it goes with",
-                                               printable(setting.center)));
+    keywords.refuse("CENTER_NAME",
+                    fmt::format("must be {}, the origin of the states that it goes with", printable(setting.center)));
   }
 }
 

@@ -82,7 +82,8 @@ void CcsdsKeywords::allow(std::string_view known) const {
   for (const auto& entry : entries_) {
     const std::string& key = entry.first;
     if (std::find(keys.begin(), keys.end(), key) != keys.end()) continue;
-    throw Error::input(file_, place(key), in_quotes(key) + " is not a keyword that belongs here" + suggestion(key, keys));
+    throw Error::input(file_, place(key),
+                       in_quotes(key) + " is not a keyword that belongs here" + suggestion(key, keys));
   }
 }
 

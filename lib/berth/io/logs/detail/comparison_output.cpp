@@ -16,7 +16,8 @@ std::string gap_line(std::string_view name, std::string_view unit, const Gap& ga
   if (!gap.first_crossing) return line + fmt::format(" within {:g}\n", *gap.tolerance);
   line += fmt::format(" OVER {:g}, first at {:.10g} s", *gap.tolerance, *gap.first_crossing);
   if (gap.nearest_event) {
-    line += fmt::format("; nearest event: {} at {:.10g} s", printable(gap.nearest_event->what), gap.nearest_event->time);
+    line +=
+        fmt::format("; nearest event: {} at {:.10g} s", printable(gap.nearest_event->what), gap.nearest_event->time);
   }
   return line + "\n";
 }
@@ -26,7 +27,8 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::string trajectory_text(const TrajectoryComparison& result) {
-  std::string text = fmt::format("{}, {} frame, against {}: ", printable(result.body), name_of(result.frame), result.file);
+  std::string text =
+      fmt::format("{}, {} frame, against {}: ", printable(result.body), name_of(result.frame), result.file);
   if (result.history.empty()) return text + "NOTHING COMPARED, since they have no time in common\n";
   text += fmt::format("largest errors in {}, {:.10g} to {:.10g} s\n", counted(result.history.size(), "sample"),
                       result.history.front().time, result.history.back().time);

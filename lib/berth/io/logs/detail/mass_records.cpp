@@ -16,10 +16,9 @@ namespace {
 /// Whatever else `berth mass` prints follows from these, so other keys are let be.
 RecordedMass read_mass_record(const JsonNode& node, double time, const BodyNames& bodies) {
   const JsonNode name = node.at("name"), composite = node.at("composite");
-  RecordedMass record{time, bodies.find(name.text(), name.file(), name.pointer()),
-                      composite.at("mass").quantity(dimension::mass),
-                      composite.at("center_of_mass").vector(dimension::length),
-                      composite.at("inertia").matrix(dimension::inertia)};
+  RecordedMass record{
+      time, bodies.find(name.text(), name.file(), name.pointer()), composite.at("mass").quantity(dimension::mass),
+      composite.at("center_of_mass").vector(dimension::length), composite.at("inertia").matrix(dimension::inertia)};
   if (const auto moments = composite.find("principal_moments")) {
     record.principal_moments = moments->vector(dimension::inertia);
   }
@@ -50,7 +49,8 @@ class MassPrintout {
       if (!line->starts_with("====")) continue;
       const std::optional<std::string_view> name = next_line();
       if (!name) break;
-      RecordedMass& record = records.emplace_back(RecordedMass{time, bodies.find(*name, lines_.file(), lines_.place())});
+      RecordedMass& record =
+          records.emplace_back(RecordedMass{time, bodies.find(*name, lines_.file(), lines_.place())});
       skip_to("C.M.P. CM vector [m]:");
       record.center = numbers(3);
       skip_to("C.M.P. Mass [kg]:");

@@ -38,7 +38,8 @@ bool may_have_reference(const fs::path& file) {
 std::vector<fs::path> scenarios_under(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code failure;
-  for (fs::recursive_directory_iterator entry(folder, failure), end; !failure && entry != end; entry.increment(failure)) {
+  for (fs::recursive_directory_iterator entry(folder, failure), end; !failure && entry != end;
+       entry.increment(failure)) {
     std::error_code unreachable;
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();

@@ -39,8 +39,8 @@ std::string share_text(std::optional<double> share) {
 
 /// Names come from files, and XML has no way to write a control character or broken UTF-8.
 std::string xml_safe(const std::string& text) {
-  const std::string valid = nlohmann::json::parse(
-      nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  const std::string valid =
+      nlohmann::json::parse(nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
   std::string safe;
   for (const char c : valid) safe += static_cast<unsigned char>(c) < ' ' && c != '\n' ? '?' : c;
   return safe;
@@ -73,7 +73,8 @@ std::vector<std::string> suite_table(const std::vector<ValidationCase>& cases) {
   for (const ValidationCase& entry : cases) {
     std::string& line = lines.emplace_back(fmt::format("{:<{}}", printable(entry.name), width));
     const CaseSummary summary(entry.comparison);
-    for (const std::optional<double>& error : summary.errors) line += fmt::format("  {:>12}", error ? error_text(*error) : "-");
+    for (const std::optional<double>& error : summary.errors)
+      line += fmt::format("  {:>12}", error ? error_text(*error) : "-");
     line += fmt::format("  {:>12}", share_text(summary.share));
   }
   return lines;

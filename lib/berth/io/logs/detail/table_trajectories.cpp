@@ -133,7 +133,8 @@ class StateColumns {
       return Rotationd::from_quaternion(w, xyz.x(), xyz.y(), xyz.z());
     }
     Matrix3d matrix;
-    for (std::size_t row = 0; row < 3; ++row) matrix.row(static_cast<Eigen::Index>(row)) = matrix_.vector(table, 3 * row);
+    for (std::size_t row = 0; row < 3; ++row)
+      matrix.row(static_cast<Eigen::Index>(row)) = matrix_.vector(table, 3 * row);
     return Rotationd::from_matrix(matrix);
   }
 

@@ -25,11 +25,22 @@ Encoding encoding_of(std::uint64_t type, bool version_7) {
   if (type == boolean) return Encoding::unsigned_integer;
   if (type == (version_7 ? old_enumeration : enumeration)) return Encoding::signed_integer;
   switch (version_7 ? type + 1 : type) {
-    case 1: case 4: case 6: case 8: case 12: case 14:  // char, short, int, long, bit field, long long
+    case 1:
+    case 4:
+    case 6:
+    case 8:
+    case 12:
+    case 14:  // char, short, int, long, bit field, long long
       return Encoding::signed_integer;
-    case 2: case 5: case 7: case 9: case 13: case 15:  // The same, unsigned.
+    case 2:
+    case 5:
+    case 7:
+    case 9:
+    case 13:
+    case 15:  // The same, unsigned.
       return Encoding::unsigned_integer;
-    case 10: case 11:  // float, double
+    case 10:
+    case 11:  // float, double
       return Encoding::real;
     default:
       return Encoding::other;
@@ -83,7 +94,8 @@ class TrickBinary final : public Table {
       const std::size_t unused = 64 - 8 * cell.size;
       return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
     }
-    double value = cell.size == 8 ? std::bit_cast<double>(bits) : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+    double value =
+        cell.size == 8 ? std::bit_cast<double>(bits) : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
     if (cell.size == 4 && column == 0) value = shortest_decimal_of(static_cast<float>(value));  // The time.
     if (!std::isfinite(value)) {
       fail(fmt::format("{} under {} must be a finite number", value, in_quotes(columns_[column].name)));
