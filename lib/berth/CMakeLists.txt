@@ -14,6 +14,8 @@ target_compile_options(berth_library PRIVATE -fno-semantic-interposition)
 target_compile_definitions(berth_library PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
 berth_add_folders(berth_library support shapes mechanism environment sim sweep validation
                   io/text io/environment io/parts io/scenario io/results io/logs io/sweep io/report)
+set_source_files_properties(environment/detail/harmonics_kernel.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -ffp-contract=fast)
 target_link_libraries(berth_library
   PUBLIC berth::core
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml tinyobjloader::tinyobjloader PkgConfig::ERFA

@@ -53,6 +53,7 @@ struct ExponentialAtmosphere {
 struct MetAtmosphere {
   SolarActivity activity;  ///< Used if there is no table.
   std::shared_ptr<const SpaceWeatherTable> table;
+  std::optional<double> forecast_ap;  ///< For the days on which the table has none.
 };
 
 using Atmosphere = std::variant<std::monostate, ConstantAtmosphere, ExponentialAtmosphere, MetAtmosphere>;

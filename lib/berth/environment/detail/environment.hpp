@@ -17,11 +17,6 @@ class Environment {
  public:
   /// Throws an input error, with a JSON Pointer for its place, unless the spec holds for the whole duration.
   Environment(const EnvironmentSpec& spec, double duration);
-  Environment(const Environment& other);
-  Environment(Environment&& other) noexcept;
-  Environment& operator=(const Environment& other);
-  Environment& operator=(Environment&& other) noexcept;
-  ~Environment();
 
   /// Must come before light_pressure(), lit_fraction() and shadow_margin(). Throws as the constructor does.
   void require_sun();
@@ -76,12 +71,27 @@ class Environment {
  private:
   struct Models;
 
+  /// Owns the models, and copies them with itself, without their headers.
+  class ModelsHolder {
+   public:
+    explicit ModelsHolder(std::unique_ptr<Models> models);
+    ModelsHolder(const ModelsHolder& other);
+    ModelsHolder(ModelsHolder&& other) noexcept;
+    ModelsHolder& operator=(ModelsHolder other) noexcept;
+    ~ModelsHolder();
+
+    Models* operator->() const { return models_.get(); }
+
+   private:
+    std::unique_ptr<Models> models_;
+  };
+
   double mu_ = 0;
   Ellipsoid ellipsoid_;
   Vector3d uniform_gravity_ = Vector3d::Zero(), air_rate_ = Vector3d::Zero();
   bool has_harmonics_ = false, has_third_bodies_ = false, has_air_ = false;
   bool has_gravity_torque_ = false, gravity_torque_is_point_mass_ = true;
-  std::unique_ptr<Models> models_;
+  ModelsHolder models_;
 };
 
 }  // namespace berth::detail

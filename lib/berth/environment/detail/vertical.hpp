@@ -19,14 +19,14 @@ struct Vertical {
   const double per_a = 1 / a, p = from_axis * per_a, up = std::abs(z) * per_a, q = ratio * up;
   double s = up, c = ratio * p;
   for (int pass = 0; pass < passes; ++pass) {
-    if (pass > 0) {  // Each pass raises the size of (s, c) to its seventh power.
+    if (pass > 0) {  // Each pass raises the size of (s, c) to its sixth power.
       const double size = std::abs(s) + std::abs(c);
       s /= size;
       c /= size;
     }
     const double square = s * s + c * c, length = std::sqrt(square), cube = square * length;
     const double d = q * cube + e2 * s * s * s, f = p * cube - e2 * c * c * c;
-    const double bend = 1.5 * e2 * s * c * ((p * s - q * c) * length - e2 * s * c);
+    const double bend = 1.5 * e2 * s * c * c * ((p * s - q * c) * length - e2 * s * c);
     s = d * f - bend * s;
     c = f * f - bend * c;
   }

@@ -11,6 +11,7 @@ inline constexpr std::size_t json_depth = 64;
 inline constexpr std::size_t csv_columns = 1'000'000;
 inline constexpr std::size_t bodies = 1'000'000;
 inline constexpr std::size_t name_bytes = 200;
+inline constexpr int gravity_degree = 2190;
 inline constexpr double samples = 1e8;
 inline constexpr double steps = 1e10;
 
