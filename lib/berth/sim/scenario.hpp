@@ -96,7 +96,8 @@ struct OutputSpec {
   std::optional<double> every;                     ///< By default, about 1,000 samples.
   std::optional<std::vector<std::string>> bodies;  ///< Those to sample. By default, all.
   std::vector<Columns> columns;
-  std::string relative_to;  ///< Adds the state relative to this body.
+  std::string relative_to;        ///< Adds the state as seen from this body's body frame,
+  bool relative_in_lvlh = false;  ///< or from the LVLH frame that moves with it.
 };
 
 struct Scenario {

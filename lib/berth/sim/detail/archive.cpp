@@ -1,0 +1,59 @@
+#include <bit>
+
+#include <berth/sim/detail/archive.hpp>
+#include <berth/support/error.hpp>
+
+namespace berth::detail {
+
+std::uint64_t checksum(std::string_view bytes) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return hash;
+}
+
+void Archive::require(bool sound) {
+  if (!sound) throw Error::input("", "", "the saved state is damaged, and cannot be used");
+}
+
+void Archive::word(std::uint64_t& value) {
+  constexpr std::size_t size = 8;
+  if (!reading_) {
+    for (std::size_t i = 0; i < size; ++i) written_ += static_cast<char>(value >> (8 * i));
+    return;
+  }
+  require(unread_.size() >= size);
+  value = 0;
+  for (std::size_t i = 0; i < size; ++i) value |= std::uint64_t{static_cast<unsigned char>(unread_[i])} << (8 * i);
+  unread_.remove_prefix(size);
+}
+
+std::size_t Archive::count(std::size_t present) {
+  item(present);
+  require(!reading_ || present <= unread_.size());
+  return present;
+}
+
+void Archive::item(double& value) {
+  auto bits = std::bit_cast<std::uint64_t>(value);
+  word(bits);
+  value = std::bit_cast<double>(bits);
+}
+
+void Archive::item(std::string& text) {
+  const std::size_t size = count(text.size());
+  if (reading_) {
+    text = unread_.substr(0, size);
+    unread_.remove_prefix(size);
+  } else {
+    written_ += text;
+  }
+}
+
+void Archive::item(Rotationd& rotation) {
+  double w = rotation.w();
+  Vector3d xyz = rotation.xyz();
+  (*this)(w, xyz);
+  rotation = Rotationd::from_unit_quaternion(w, xyz);
+}
+
+}  // namespace berth::detail

@@ -1,0 +1,187 @@
+// What each action does to an Assembly, and why it may be refused.
+#include <fmt/core.h>
+
+#include <berth/sim/detail/assembly.hpp>
+#include <berth/sim/detail/inertia_checks.hpp>
+#include <berth/support/error.hpp>
+
+namespace berth::detail {
+namespace {
+
+void require_done(Status status, const std::string& place) {
+  if (status != Status::ok) throw Error::input("", place, describe(status));
+}
+
+}  // namespace
+
+Posed Assembly::pose_asked(std::size_t body, std::size_t to, const Attach& attach, const std::string& place,
+                           Link& link) const {
+  if (attach.joint.type != JointType::fixed) throw Error::input("", place + "/joint", "joints are not built yet");
+  if (attach.point.empty() && attach.to_point.empty()) {
+    require_done(attach.pose.is_finite() ? Status::ok : Status::not_finite, place);
+    return attach.pose;
+  }
+  link.mated_point = point(body, attach.point, place + "/point");
+  return mated_pose(point(to, attach.to_point, place + "/to_point"), *link.mated_point);
+}
+
+void Assembly::join(std::size_t child, std::size_t parent, const Posed& X_PC, const Link& link) {
+  require_done(tree_.attach(ids_[child], ids_[parent], X_PC).status(), place_of(child) + "/attach");
+  links_[child] = link;
+  ++edits_;
+}
+
+Assembly::Junction Assembly::plan(const Attach& attach, const std::string& place) const {
+  const std::size_t body = find(attach.body, place + "/body"), to = find(attach.to, place + "/to");
+  Junction junction{root(to), root(body), to};
+  if (junction.root == junction.child) {
+    throw Error::input("", place, fmt::format("attaching {} to {} would close a loop, since they are already in one tree",
+                                              quoted_name(body), quoted_name(to)));
+  }
+  if (held_[junction.child]) {
+    throw Error::input("", place + "/body",
+                       fmt::format("the tree of {} is held to a frame; detach {} first, or attach the other tree to it",
+                                   quoted_name(body), quoted_name(junction.child)));
+  }
+  const Posed& X_CB = placement(body).X_RS;
+  junction.X_PC = pose_asked(body, to, attach, place, junction.link) * X_CB.inverse();
+  junction.X_RC = placement(to).X_RS * junction.X_PC;
+  if (junction.link.mated_point) junction.link.mated_point = X_CB * *junction.link.mated_point;
+  return junction;
+}
+
+std::optional<Assembly::Junction> Assembly::plan(const Detach& detach, const std::string& place) const {
+  std::size_t child = find(detach.body, place + "/body");
+  if (!detach.from.empty()) {
+    const std::size_t from = find(detach.from, place + "/from");
+    const Result<BodyId> below = tree_.link_between(ids_[child], ids_[from]);
+    if (!below) {
+      throw Error::input("", place + "/from",
+                         fmt::format("cannot detach {} from {}: neither is an ancestor of the other at that time",
+                                     quoted_name(child), quoted_name(from)));
+    }
+    child = below->slot;
+  }
+  if (const std::optional<std::size_t> above = parent(child)) {
+    return Junction{root(child), child, *above, mass(child).pose_in_parent, placement(child).X_RS, links_[child]};
+  }
+  if (!held_[child]) {
+    throw Error::input("", place + "/body",
+                       fmt::format("cannot detach {}: at that time it is the root of its tree, with no parent, and is not "
+                                   "held to a frame",
+                                   quoted_name(child)));
+  }
+  return std::nullopt;
+}
+
+Wrenchd Assembly::impulse(const Detach& detach, const Junction& cut, const std::string& place) const {
+  const std::size_t body = find(detach.body, place + "/body");
+  const Posed X_CB = cut.X_RC.inverse() * placement(body).X_RS;
+  const std::optional<Vector3d> given_point = spot(body, detach.point, place + "/point");
+  if (detach.impulse == 0) return {};
+  if (!(detach.impulse > 0) || !std::isfinite(detach.impulse)) {
+    throw Error::input("", place + "/impulse", fmt::format("{} must be finite and not negative", detach.impulse));
+  }
+  const std::optional<Posed>& mated = cut.link.mated_point;
+  if (!mated && !detach.direction) {
+    throw Error::input("", place + "/impulse",
+                       fmt::format("{} is not mated to {} by points, so the impulse needs a 'direction'",
+                                   quoted_name(cut.child), quoted_name(cut.parent)));
+  }
+
+  const Vector3d center = composite(cut.child).center;
+  Vector3d direction;
+  if (detach.direction) {
+    require_done(detach.direction->allFinite() && detach.direction->norm() > 0 ? Status::ok : Status::zero_axis,
+                 place + "/direction");
+    direction = X_CB.orientation * detach.direction->normalized() * (body == cut.parent ? -1 : 1);
+  } else {
+    // A mated point's x axis faces out of its body as a rule, but the centres of mass have the last word on "apart".
+    direction = mated->orientation * Vector3d(-1, 0, 0);
+    const Vector3d away = center - cut.X_RC.inverse() * composite(cut.root).center;
+    if (direction.dot(away) < -1e-9 * away.norm()) direction = -direction;
+  }
+  const Vector3d through = given_point ? X_CB * *given_point : mated ? mated->position : center;
+  return {detach.impulse * direction, through.cross(detach.impulse * direction)};
+}
+
+template <class Undo>
+void Assembly::keep_if_can_fly(std::initializer_list<std::size_t> roots, const std::string& place, Undo undo) {
+  try {
+    for (const std::size_t root : roots) require_can_fly(root, place);
+  } catch (const Error&) {
+    undo();
+    ++edits_;
+    throw;
+  }
+}
+
+void Assembly::edit(const Attach& attach, const std::string& place, bool must_fly) {
+  const Junction junction = plan(attach, place);
+  join(junction.child, junction.parent, junction.X_PC, junction.link);
+  if (must_fly) keep_if_can_fly({junction.root}, place, [&] { require_done(tree_.detach(ids_[junction.child]), place); });
+}
+
+void Assembly::edit(const Hold& hold, const std::string& place, bool /*must_fly*/) {
+  const std::size_t body = find(hold.body, place + "/body");
+  if (hold.frame == WorldFrame::lvlh) {
+    throw Error::input("", place + "/to_frame", "a tree can be held only in 'inertial' or 'planet_fixed'");
+  }
+  held_[root(body)] = hold.frame;
+}
+
+void Assembly::edit(const Detach& detach, const std::string& place, bool must_fly) {
+  const std::optional<Junction> cut = plan(detach, place);
+  if (!cut) {
+    if (detach.impulse != 0) {
+      throw Error::input("", place + "/impulse", "a release from a frame takes no impulse; follow it with a 'delta_v'");
+    }
+    held_[find(detach.body, place)].reset();
+    return;
+  }
+  static_cast<void>(impulse(detach, *cut, place));
+  require_done(tree_.detach(ids_[cut->child]), place);
+  ++edits_;
+  if (must_fly) keep_if_can_fly({cut->root, cut->child}, place, [&] { join(cut->child, cut->parent, cut->X_PC, cut->link); });
+  links_[cut->child] = {};
+}
+
+void Assembly::edit(const Move& move, const std::string& place, bool must_fly) {
+  const std::size_t body = find(move.body, place + "/body");
+  if (!parent(body)) {
+    throw Error::input("", place + "/body",
+                       fmt::format("cannot move {}: at that time it is the root of its tree, with no parent to move on",
+                                   quoted_name(body)));
+  }
+  const Posed before = mass(body).pose_in_parent;
+  require_done(tree_.move(ids_[body], move.pose), place);
+  ++edits_;
+  if (must_fly) keep_if_can_fly({root(body)}, place, [&] { require_done(tree_.move(ids_[body], before), place); });
+  links_[body].mated_point.reset();
+}
+
+void Assembly::edit(const SetMass& change, const std::string& place, bool must_fly) {
+  const std::size_t body = find(change.body, place + "/body");
+  const MassPropertiesd before = own(body);
+  MassPropertiesd after{change.mass.value_or(before.mass), change.center.value_or(before.center), before.inertia};
+  if (change.inertia) after = change.inertia->properties(after.mass, after.center, spec(body).body_axes);
+  if (change.inertia) require_no_negative_moment(after.inertia, change.inertia->tensor.norm(), place + "/inertia");
+  require_done(tree_.set_mass(ids_[body], after), place);
+  if (must_fly) keep_if_can_fly({root(body)}, place, [&] { require_done(tree_.set_mass(ids_[body], before), place); });
+}
+
+void Assembly::edit(const DeltaV& change, const std::string& place, bool /*must_fly*/) const {
+  const std::size_t body = find(change.body, place + "/body");
+  require_done(change.velocity.allFinite() ? Status::ok : Status::not_finite, place + "/velocity");
+  if (held_[root(body)]) {
+    throw Error::input("", place + "/body",
+                       fmt::format("the tree of {} is held to a frame, so its velocity cannot change; detach it first",
+                                   quoted_name(body)));
+  }
+}
+
+void Assembly::apply(const Action& action, const std::string& place, bool must_fly) {
+  std::visit([&](const auto& what) { edit(what, place, must_fly); }, action);
+}
+
+}  // namespace berth::detail

@@ -1,0 +1,56 @@
+// The space that a system's positions live in, and the one way of moving through it.
+#pragma once
+
+#include <vector>
+
+#include <berth/core/rotation.hpp>
+
+namespace berth::detail {
+
+using VectorXd = Eigen::VectorXd;
+using VectorView = Eigen::Ref<const VectorXd>;
+
+/// Positions q and velocities v, as a list of blocks. A sum has as many of each. A rotation has a quaternion w x y z in
+/// q, and a rate in its own axes in v.
+class Configuration {
+ public:
+  struct Block {
+    bool is_rotation = false;
+    Eigen::Index position = 0;  ///< Where it starts in q.
+    Eigen::Index velocity = 0;  ///< Where it starts in v.
+    Eigen::Index size = 0;      ///< In v.
+    /// The adaptive method holds each error to the tolerance times the block's size, or times this if it is more.
+    double least_position = 1, least_velocity = 1;
+  };
+
+  Block add_sum(Eigen::Index size, double least_position = 1, double least_velocity = 1);
+  Block add_rotation();
+
+  [[nodiscard]] Eigen::Index positions() const { return positions_; }
+  [[nodiscard]] Eigen::Index velocities() const { return velocities_; }
+  [[nodiscard]] const std::vector<Block>& blocks() const { return blocks_; }
+
+  /// q (+) dt v: a sum, or the exponential map. `moved` may be `q`. With `lost`, sums are compensated in it.
+  void advance(const VectorXd& q, const VectorView& v, double dt, VectorXd& moved, VectorXd* lost = nullptr) const;
+
+  /// How fast u changes while q (+) u moves at v. For a sum that is v, and for a rotation dexp's inverse applied to it.
+  void displacement_rate(const VectorView& u, const VectorXd& v, Eigen::Ref<VectorXd> rate) const;
+
+  /// The largest rate of any rotation.
+  [[nodiscard]] double fastest_turn(const VectorXd& v) const;
+
+ private:
+  std::vector<Block> blocks_;
+  Eigen::Index positions_ = 0, velocities_ = 0;
+};
+
+[[nodiscard]] inline Rotationd rotation_at(const VectorXd& q, Eigen::Index start) {
+  return Rotationd::from_unit_quaternion(q[start], q.segment<3>(start + 1));
+}
+
+inline void set_rotation(VectorXd& q, Eigen::Index start, const Rotationd& rotation) {
+  q[start] = rotation.w();
+  q.segment<3>(start + 1) = rotation.xyz();
+}
+
+}  // namespace berth::detail

@@ -1,0 +1,61 @@
+#include <berth/sim/detail/clock.hpp>
+#include <berth/sim/detail/flight.hpp>
+
+namespace berth::detail {
+
+FrameStated Flight::state(std::size_t body, const Posed& X_SF, double time) {
+  Posed X_CF = assembly_.placement(body).X_RS * X_SF;
+  X_CF.position -= whole_.center;
+  return center(time).at(X_CF);
+}
+
+Totals Flight::totals(double time) {
+  const MovingBodyd tree{whole_.shifted(-whole_.center), center(time)};
+  return {whole_.mass, tree.state.position, tree.state.velocity, tree.spin_momentum(),
+          tree.kinetic_energy(tree.state.velocity)};
+}
+
+void Flight::loads_changed() {
+  loads_ = {};
+  for (const std::size_t index : surroundings_.acting) {
+    const AppliedLoad& load = surroundings_.loads[index];
+    if (assembly_.root(load.body) != root_) continue;
+    // Taken about the point where it acts, so a force through the centre of mass makes no torque at all.
+    const Posed& X_RS = assembly_.placement(load.body).X_RS;
+    const Vector3d point = X_RS * load.point.value_or(assembly_.composite(load.body).center);
+    loads_ += Wrenchd{load.force, load.torque}.transformed({point - whole_.center, X_RS.orientation});
+  }
+  has_user_forces_ = false;
+  for (const UserForce& user : surroundings_.user_forces) has_user_forces_ |= assembly_.root(user.body) == root_;
+}
+
+Wrenchd Flight::user_forces(double time, const FrameStated& center) const {
+  Wrenchd total;
+  for (const UserForce& user : surroundings_.user_forces) {
+    const Assembly::Placement& placement = assembly_.placement(user.body);
+    if (placement.root != root_) continue;
+    const Posed X_CS{placement.X_RS.position - whole_.center, placement.X_RS.orientation};
+    total += user.model(time, {assembly_.composite(user.body), center.at(X_CS)}).transformed(X_CS);
+  }
+  return total;
+}
+
+HeldFlight::HeldFlight(const Assembly& assembly, std::size_t root, const Surroundings& surroundings, double time,
+                       const FrameStated& center)
+    : Flight(assembly, root, surroundings), began_(time), reached_(time) {
+  X_FC_ = center.relative_to(carrier(time)).pose();
+}
+
+FrameStated HeldFlight::carrier(double time) const {
+  return assembly_.held(root_) == WorldFrame::planet_fixed ? surroundings_.environment.planet_frame(time) : FrameStated{};
+}
+
+void HeldFlight::step(double /*target*/, double limit) {
+  // Nothing is integrated, but a condition must see each turn of the planet in several pieces.
+  constexpr double longest_turn = 0.5;
+  began_ = reached_;
+  const double furthest = reached_ + longest_turn / carrier(reached_).rate.norm();
+  reached_ = earlier(furthest, limit) ? furthest : limit;
+}
+
+}  // namespace berth::detail

@@ -1,0 +1,35 @@
+// A welded tree of constant mass. A step costs the same for one body as for any number.
+#pragma once
+
+#include <berth/sim/detail/free_flight.hpp>
+#include <berth/sim/detail/rigid_model.hpp>
+
+namespace berth::detail {
+
+class RigidFlight final : public FreeFlight {
+ public:
+  RigidFlight(const Assembly& assembly, std::size_t root, const Surroundings& surroundings, double time,
+              const FrameStated& center);
+
+  [[nodiscard]] FrameStated center(double time) override;
+  void loads_changed() override;
+
+  void accelerate(double t, const VectorXd& q, const VectorXd& v, Eigen::Ref<VectorXd> acceleration) override;
+  /// By the core's steppers, which are JEOD's.
+  std::optional<std::int64_t> take_own_steps(const Leg& leg, SystemState& state) override;
+
+ private:
+  /// Whether anything acts that the model does not hold.
+  [[nodiscard]] bool is_rich() const;
+  [[nodiscard]] bool is_oriented() const;
+  template <bool Oriented>
+  [[nodiscard]] Acceleration<double> rich_acceleration(double t, const FrameStated& state, const Ambient::Slow& slow) const;
+  template <class Step>
+  std::int64_t repeat(const Leg& leg, SystemState& state, Step step) const;
+  template <bool Oriented>
+  std::int64_t take_rk4_steps(const Leg& leg, SystemState& state) const;
+
+  RigidModel<double> model_;
+};
+
+}  // namespace berth::detail

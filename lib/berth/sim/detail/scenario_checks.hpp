@@ -1,0 +1,22 @@
+// Everything that can be found wrong with a scenario before it runs. Each check throws an input error with a pointer.
+#pragma once
+
+#include <vector>
+
+#include <berth/environment/detail/environment.hpp>
+#include <berth/sim/detail/assembly.hpp>
+
+namespace berth::detail {
+
+[[nodiscard]] double checked_duration(const Scenario& scenario);
+
+/// The time between samples.
+[[nodiscard]] double sample_interval(const Scenario& scenario);
+
+/// Also makes the environment ready for whatever the scenario will ask of it.
+void check_scenario(const Scenario& scenario, const Assembly& assembly, Environment& environment,
+                    std::vector<Warning>& warnings);
+
+void require_environment_for(const Action& action, const std::string& place, Environment& environment);
+
+}  // namespace berth::detail

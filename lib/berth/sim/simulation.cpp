@@ -1,0 +1,84 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <berth/sim/detail/engine.hpp>
+#include <berth/sim/simulation.hpp>
+
+namespace berth {
+namespace {
+
+const detail::World& world_with(const detail::Engine& engine, std::size_t body) {
+  const std::size_t count = engine.scenario().bodies.size();
+  if (body >= count) throw Error::input("", "", fmt::format("there is no body {}; the scenario has {}", body, count));
+  return engine.world();
+}
+
+}  // namespace
+
+Simulation::Simulation(Scenario scenario) {
+  const std::string source = scenario.source;
+  try {
+    engine_ = std::make_unique<detail::Engine>(std::move(scenario));
+  } catch (const Error& error) {
+    throw error.in_file(source);
+  }
+}
+
+Simulation::~Simulation() = default;
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
+
+void Simulation::advance_to(double time) { engine_->advance_to(time, *this); }
+void Simulation::run() { advance_to(*scenario().duration); }
+double Simulation::time() const { return engine_->time(); }
+bool Simulation::finished() const { return engine_->finished(); }
+const Scenario& Simulation::scenario() const { return engine_->scenario(); }
+
+std::size_t Simulation::body(std::string_view name) const { return engine_->world().assembly().find(name, ""); }
+
+FrameStated Simulation::state(std::size_t body, Frame frame) const {
+  return world_with(*engine_, body).state(body, frame, time());
+}
+
+FrameStated Simulation::point_state(std::size_t body, const std::string& point) const {
+  const detail::World& world = world_with(*engine_, body);
+  return world.flight(body).state(body, world.assembly().point(body, point, ""), time());
+}
+
+BodyMass Simulation::mass(std::size_t body) const { return world_with(*engine_, body).flight(body).mass(body, time()); }
+Totals Simulation::totals(std::size_t body) const { return world_with(*engine_, body).flight(body).totals(time()); }
+
+std::vector<std::string> Simulation::extra_columns(std::size_t body) const {
+  world_with(*engine_, body);
+  return engine_->sampler().extra_columns(body);
+}
+
+const std::vector<std::size_t>& Simulation::sampled_bodies() const { return engine_->sampler().bodies(); }
+const std::vector<EventReport>& Simulation::events() const { return engine_->events(); }
+const std::vector<Warning>& Simulation::warnings() const { return engine_->warnings(); }
+
+EventReport Simulation::apply(const Action& action) { return engine_->apply(action, *this); }
+std::size_t Simulation::add_load(const Load& load) { return engine_->add_load(load); }
+
+void Simulation::set_load(std::size_t load, const Vector3d& force, const Vector3d& torque) {
+  engine_->world_to_change().set_load(load, force, torque);
+}
+
+void Simulation::add_force_model(std::size_t body, ForceModel model) {
+  world_with(*engine_, body);
+  if (!model) throw Error::input("", "", "a force model needs a function");
+  engine_->world_to_change().add_user_force({body, std::move(model)});
+}
+
+void Simulation::add_controller(double period, Controller controller) {
+  engine_->add_controller(period, std::move(controller));
+}
+
+void Simulation::add_observer(Observer& observer) { engine_->observers().push_back(&observer); }
+void Simulation::remove_observer(Observer& observer) { std::erase(engine_->observers(), &observer); }
+
+std::string Simulation::snapshot() const { return engine_->snapshot(); }
+void Simulation::restore(std::string_view snapshot) { engine_->restore(snapshot); }
+
+}  // namespace berth
