@@ -1,4 +1,9 @@
 #include "commands.hpp"
+#include <nlohmann/json.hpp>
+
+#include <berth/io/text/detail/json_node.hpp>
+#include <berth/io/text/detail/numbers.hpp>
+
 #include "terminal.hpp"
 
 namespace berth::cli {
@@ -22,6 +27,18 @@ ScenarioFile ScenarioArguments::read() const {
   ScenarioFile file = read_scenario(path, overrides);
   print_warnings(file.warnings);
   return file;
+}
+
+std::filesystem::path ScenarioArguments::default_folder() const {
+  const std::filesystem::path file = std::filesystem::absolute(path).lexically_normal();
+  const bool use_folder = file.stem() == "scenario" && file.parent_path().has_filename();
+  return "results" / (use_folder ? file.parent_path().filename() : file.stem());
+}
+
+double positive_quantity(const std::string& option, const std::string& text, const detail::Dimension& of) {
+  const std::optional<double> bare = detail::parse_number(text);
+  const std::string no_file;
+  return detail::JsonNode(bare ? nlohmann::json(*bare) : nlohmann::json(text), no_file, option).positive(of);
 }
 
 }  // namespace berth::cli

@@ -8,6 +8,7 @@
 #include <CLI/App.hpp>
 
 #include <berth/io/scenario/scenario_file.hpp>
+#include <berth/io/text/detail/units.hpp>
 
 namespace berth::cli {
 
@@ -18,6 +19,7 @@ using Work = std::function<Exit()>;
 
 // Each adds its options to the subcommand that main() has made for it.
 Work run_command(CLI::App& command);
+Work resume_command(CLI::App& command);
 Work check_command(CLI::App& command);
 
 /// The SCENARIO argument and --set.
@@ -28,8 +30,13 @@ struct ScenarioArguments {
   void add_to(CLI::App& command);
   /// Also prints the file's warnings.
   [[nodiscard]] ScenarioFile read() const;
+  /// Under results/, by the name of the file or, if that is scenario.json, of its folder.
+  [[nodiscard]] std::filesystem::path default_folder() const;
 };
 
 void add_set_option(CLI::App& command, std::vector<std::string>& overrides);
+
+/// An option's value in SI, from a bare number or one with a unit.
+[[nodiscard]] double positive_quantity(const std::string& option, const std::string& text, const detail::Dimension& of);
 
 }  // namespace berth::cli

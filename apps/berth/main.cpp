@@ -24,6 +24,7 @@ struct Subcommand {
 
 constexpr Subcommand subcommands[] = {
     {"run", run_command, "Run a scenario and write each body's trajectory"},
+    {"resume", resume_command, "Go on with a run that was interrupted"},
     {"check", check_command, "Read and check a scenario without running it"},
 };
 

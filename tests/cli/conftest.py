@@ -15,7 +15,7 @@ class Program:
     """Runs berth in a scratch folder."""
 
     def __init__(self, folder):
-        self.path = str(Path(os.environ.get("BERTH_PROGRAM", SOURCE / "build/dev/bin/berth")).resolve())
+        self.path = str(Path(os.environ.get("BERTH_PROGRAM", SOURCE / "build/dev/apps/berth")).resolve())
         self.folder = folder
 
     def __call__(self, *arguments, status=0, **options):

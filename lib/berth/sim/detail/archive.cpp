@@ -1,15 +1,10 @@
 #include <bit>
 
 #include <berth/sim/detail/archive.hpp>
+#include <berth/support/detail/hash.hpp>
 #include <berth/support/error.hpp>
 
 namespace berth::detail {
-
-std::uint64_t checksum(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return hash;
-}
 
 void Archive::require(bool sound) {
   if (!sound) throw Error::input("", "", "the saved state is damaged, and cannot be used");
@@ -54,6 +49,31 @@ void Archive::item(Rotationd& rotation) {
   Vector3d xyz = rotation.xyz();
   (*this)(w, xyz);
   rotation = Rotationd::from_unit_quaternion(w, xyz);
+}
+
+std::string StoredFormat::seal(const Archive& values) const {
+  const auto word_of = [](std::uint64_t value) {
+    Archive out;
+    out(value);
+    return out.written();
+  };
+  const std::string bytes = std::string(mark) + word_of(version) + values.written();
+  return bytes + word_of(checksum(bytes));
+}
+
+Archive StoredFormat::open(std::string_view bytes) const {
+  constexpr std::size_t word = 8;
+  Archive::require(bytes.starts_with(mark) && bytes.size() >= mark.size() + 2 * word);
+  const std::string_view covered = bytes.substr(0, bytes.size() - word);
+  std::uint64_t sum = 0, found = 0;
+  Archive(bytes.substr(covered.size()))(sum);
+  Archive::require(sum == checksum(covered));
+  Archive values(covered.substr(mark.size()));
+  values(found);
+  if (found != version) {
+    throw Error::input("", "", "the saved state has format " + std::to_string(found) + ", which needs a later berth");
+  }
+  return values;
 }
 
 }  // namespace berth::detail

@@ -13,9 +13,6 @@
 
 namespace berth::detail {
 
-/// A 64-bit FNV-1a hash. It detects damage and change, and is no defence against forgery.
-[[nodiscard]] std::uint64_t checksum(std::string_view bytes);
-
 /// `archive(a, b, c)` writes the values, or reads them back in the same order. Every number takes eight bytes, least
 /// significant first. A type of our own joins in with a member `archive(Archive&)` or a function
 /// `archive_members(Archive&, T&)`. Reading throws an input error if the bytes run out or a value is out of range.
@@ -87,6 +84,17 @@ class Archive {
   std::string written_;
   std::string_view unread_;
   bool reading_ = false;
+};
+
+/// How an Archive is stored: a mark that names the format, its version, the values, and a checksum. Any change to what
+/// is archived needs a new version, and code that still reads the old ones.
+struct StoredFormat {
+  std::string_view mark;
+  std::uint64_t version = 1;
+
+  [[nodiscard]] std::string seal(const Archive& values) const;
+  /// The bytes must outlive the Archive. Refuses damage and a later version.
+  [[nodiscard]] Archive open(std::string_view bytes) const;
 };
 
 }  // namespace berth::detail

@@ -42,7 +42,8 @@ struct Reading {
 class CrossingFinder {
  public:
   /// `direction` is +1 to wait for a rising passage, -1 for a falling one and 0 for either.
-  explicit CrossingFinder(int direction = 0, int side = 0) : direction_(direction), side_(side) {}
+  CrossingFinder() = default;
+  explicit CrossingFinder(int direction, int side = 0) : direction_(direction), side_(side) {}
 
   /// The first wanted passage from `begin` to `end`, where `read(t)` gives a Reading. The span is looked at in `pieces`,
   /// and at the extreme within each, so a passage there and back again inside one piece is still seen.
@@ -93,8 +94,8 @@ class CrossingFinder {
     return std::nullopt;
   }
 
-  int direction_;
-  int side_;  // Zero until the value has been clear of the noise.
+  int direction_ = 0;
+  int side_ = 0;  // Zero until the value has been clear of the noise.
   double passed_at_ = never;
 };
 

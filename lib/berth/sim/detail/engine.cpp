@@ -168,6 +168,7 @@ EventReport Engine::perform(const Action& action, const std::string& place, std:
   if (last_events_ != now_) {
     for (Observer* observer : observers_) observer->before_events(owner);
   }
+  for (const std::size_t body : bodies_named(action, world_.assembly(), place)) note_drift(body);
   EventReport report = world_.apply(action, place, now_);
   last_events_ = now_;
   report.index = event;
@@ -201,8 +202,22 @@ void Engine::sample(std::optional<std::size_t> only_root) {
   }
 }
 
+void Engine::note_drift(std::size_t body) {
+  const std::optional<Drift> drift = world_.flight(body).drift(now_);
+  if (!drift) return;
+  const Drift worst = drift_.value_or(Drift{});
+  drift_ = {std::max(worst.angular_momentum, drift->angular_momentum), std::max(worst.energy, drift->energy)};
+}
+
 void Engine::finish() {
   finished_ = true;
+  for (const std::size_t root : world_.flying()) note_drift(root);
+  constexpr double visible_drift = 1e-4;
+  if (drift_ && std::max(drift_->angular_momentum, drift_->energy) > visible_drift) {
+    warn("/integrator", fmt::format("with no torque acting, spin energy drifted by {:.2g}% and angular momentum by {:.2g}%; "
+                                    "take a shorter step or a better method",
+                                    100 * drift_->energy, 100 * drift_->angular_momentum));
+  }
   for (const std::size_t event : conditions_.unmet()) {
     warn(fmt::format("/events/{}/when", event), "the condition was never met, so this event did not happen");
   }

@@ -37,6 +37,8 @@ class Engine {
   [[nodiscard]] const Sampler& sampler() const { return sampler_; }
   [[nodiscard]] const std::vector<EventReport>& events() const { return events_; }
   [[nodiscard]] const std::vector<Warning>& warnings() const { return warnings_; }
+  /// The worst of any tree, over the spans without torque that have ended at an event or with the run.
+  [[nodiscard]] std::optional<Drift> drift() const { return drift_; }
   [[nodiscard]] std::vector<Observer*>& observers() { return observers_; }
 
   /// The next time at which every step must end.
@@ -63,6 +65,7 @@ class Engine {
   void publish(const EventReport& report, const Simulation& owner);
   void schedule_edges(std::size_t load);
   void sample(std::optional<std::size_t> only_root = std::nullopt);
+  void note_drift(std::size_t body);
   void finish();
   void warn(std::string place, std::string reason);
   void archive(Archive& archive);
@@ -85,6 +88,7 @@ class Engine {
   double last_sample_ = -1, last_events_ = -1;
   bool stopping_ = false, finished_ = false;
   bool advancing_ = false, in_instant_ = false;
+  std::optional<Drift> drift_;
   std::optional<Error> failure_;
 };
 

@@ -1,11 +1,9 @@
 // An Engine's state to bytes and back.
-//
-// A snapshot is a word that names the format, its version, a fingerprint of the scenario, the state, and a checksum of
-// all that. Any change to what is archived needs a new version, and code here that still reads the old ones.
 #include <fmt/core.h>
 
 #include <berth/sim/detail/actions.hpp>
 #include <berth/sim/detail/engine.hpp>
+#include <berth/support/detail/hash.hpp>
 
 namespace berth {
 
@@ -23,8 +21,7 @@ static void archive_members(detail::Archive& archive, Warning& warning) { archiv
 namespace detail {
 namespace {
 
-constexpr std::string_view snapshot_mark = "berthsim";
-constexpr std::uint64_t snapshot_version = 1;
+constexpr StoredFormat snapshot_format{"berth snapshot\n", 1};
 
 }  // namespace
 
@@ -41,7 +38,7 @@ std::uint64_t Engine::fingerprint() const {
 }
 
 void Engine::archive(Archive& archive) {
-  archive(now_, samples_taken_, last_sample_, last_events_, stopping_, finished_, world_, conditions_, events_, warnings_);
+  archive(now_, samples_taken_, last_sample_, last_events_, stopping_, finished_, world_, conditions_, events_, warnings_, drift_);
   event_agenda_.archive(archive, scenario_.events.size());
   load_agenda_.archive(archive, world_.surroundings().loads.size());
   Archive::require(now_ >= 0 && !earlier(*scenario_.duration, now_) && samples_taken_ >= 0);
@@ -54,27 +51,17 @@ std::string Engine::snapshot() {
   if (failure_) throw Error(*failure_);
   if (in_instant_) throw Error::input("", "", "a snapshot cannot be taken in the middle of an instant; use on_progress()");
   Archive out;
-  std::uint64_t version = snapshot_version, scenario = fingerprint();
-  out(version, scenario);
+  std::uint64_t scenario = fingerprint();
+  out(scenario);
   archive(out);
-  std::uint64_t sum = checksum(out.written());
-  out(sum);
-  return std::string(snapshot_mark) + out.written();
+  return snapshot_format.seal(out);
 }
 
 void Engine::restore(std::string_view snapshot) {
-  constexpr std::size_t word = 8;
   if (advancing_) throw Error::input("", "", "a simulation cannot be restored by its own controller or observer");
-  Archive::require(snapshot.starts_with(snapshot_mark) && snapshot.size() >= snapshot_mark.size() + 3 * word);
-  const std::string_view body = snapshot.substr(snapshot_mark.size(), snapshot.size() - snapshot_mark.size() - word);
-  std::uint64_t version = 0, scenario = 0, sum = 0;
-  Archive(snapshot.substr(snapshot.size() - word))(sum);
-  Archive::require(sum == checksum(body));
-  Archive in(body);
-  in(version, scenario);
-  if (version != snapshot_version) {
-    throw Error::input("", "", fmt::format("the saved state has format {}, and this berth reads up to {}", version, snapshot_version));
-  }
+  Archive in = snapshot_format.open(snapshot);
+  std::uint64_t scenario = 0;
+  in(scenario);
   if (scenario != fingerprint()) {
     throw Error::input("", "", "the saved state is of a scenario with other bodies, events, duration, samples or integrator");
   }

@@ -8,6 +8,14 @@
 
 namespace berth::detail {
 
+/// How far what should be constant has moved, as a share of its size. It measures the integrator's error.
+struct Drift {
+  double angular_momentum = 0;
+  double energy = 0;
+
+  void archive(Archive& archive) { archive(angular_momentum, energy); }
+};
+
 /// It may run ahead of the simulation by the rest of its last step, and can be read at any time within that step.
 class Flight {
  public:
@@ -33,6 +41,8 @@ class Flight {
   [[nodiscard]] virtual FrameStated state(std::size_t body, const Posed& X_SF, double time);
   [[nodiscard]] virtual BodyMass mass(std::size_t body, double /*time*/) { return assembly_.mass(body); }
   [[nodiscard]] virtual Totals totals(double time);
+  /// Since the loads last changed, if nothing has turned the tree or taken energy from it in that time.
+  [[nodiscard]] virtual std::optional<Drift> drift(double /*time*/) { return std::nullopt; }
 
   /// Takes up the loads that now act. It does not allocate. Call it only at reached().
   virtual void loads_changed();

@@ -42,6 +42,20 @@ void RigidFlight::loads_changed() {
   model_.specific_force = loads_.force / whole_.mass;
   model_.torque = loads_.torque;
   model_.is_pushed = !loads_.force.isZero(0);
+  baseline_ = totals(reached());
+}
+
+std::optional<Drift> RigidFlight::drift(double time) {
+  const bool turned = !loads_.torque.isZero(0) || environment_.has_gravity_torque() || ambient_.makes_surface_torque();
+  if (turned || has_user_forces_ || !(baseline_.internal_energy > 0)) return std::nullopt;
+  const Totals now = totals(time);
+  return Drift{(now.angular_momentum - baseline_.angular_momentum).norm() / baseline_.angular_momentum.norm(),
+               std::abs(now.internal_energy / baseline_.internal_energy - 1)};
+}
+
+void RigidFlight::archive(Archive& archive) {
+  FreeFlight::archive(archive);
+  archive(baseline_.angular_momentum, baseline_.internal_energy);
 }
 
 bool RigidFlight::is_rich() const {

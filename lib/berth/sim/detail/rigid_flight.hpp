@@ -12,7 +12,9 @@ class RigidFlight final : public FreeFlight {
               const FrameStated& center);
 
   [[nodiscard]] FrameStated center(double time) override;
+  [[nodiscard]] std::optional<Drift> drift(double time) override;
   void loads_changed() override;
+  void archive(Archive& archive) override;
 
   void accelerate(double t, const VectorXd& q, const VectorXd& v, Eigen::Ref<VectorXd> acceleration) override;
   /// By the core's steppers, which are JEOD's.
@@ -30,6 +32,7 @@ class RigidFlight final : public FreeFlight {
   std::int64_t take_rk4_steps(const Leg& leg, SystemState& state) const;
 
   RigidModel<double> model_;
+  Totals baseline_;  // When the loads last changed.
 };
 
 }  // namespace berth::detail

@@ -14,5 +14,7 @@ inline constexpr std::size_t name_bytes = 200;
 inline constexpr int gravity_degree = 2190;
 inline constexpr double samples = 1e8;
 inline constexpr double steps = 1e10;
+inline constexpr double duration = 1e12;
+inline constexpr std::size_t repeated_events = 100'000;
 
 }  // namespace berth::detail::limits

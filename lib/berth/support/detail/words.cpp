@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <clocale>
+#include <cwctype>
 #include <numeric>
 
 #include <fmt/core.h>
@@ -52,6 +54,28 @@ std::string lower_case(std::string_view text) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
   }
   return lower;
+}
+
+std::string folded_case(std::string_view text) {
+  std::string folded;
+  while (!text.empty()) {
+    const std::size_t length = std::max<std::size_t>(character_length(text), 1);
+    if (length == 1) {
+      folded += lower_case(text.substr(0, 1));
+    } else {
+      static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+      wint_t code = static_cast<unsigned char>(text[0]) & (0x7fU >> length);
+      for (const char byte : text.substr(1, length - 1)) code = code << 6 | (static_cast<unsigned char>(byte) & 0x3fU);
+      folded += fmt::format("\x01{:x};", unicode != nullptr ? towlower_l(code, unicode) : code);
+    }
+    text.remove_prefix(length);
+  }
+  return folded;
+}
+
+bool is_printable(std::string_view text) {
+  while (!text.empty() && character_length(text) > 0) text.remove_prefix(character_length(text));
+  return text.empty();
 }
 
 std::vector<std::string_view> words_of(std::string_view text) {

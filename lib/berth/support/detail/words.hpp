@@ -13,6 +13,12 @@ namespace berth::detail {
 /// With A to Z in lower case.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
+/// A key that is the same for two names that differ only in case, in any script.
+[[nodiscard]] std::string folded_case(std::string_view text);
+
+/// Whether the text is UTF-8 with no control characters.
+[[nodiscard]] bool is_printable(std::string_view text);
+
 /// The runs of text between spaces and tabs.
 [[nodiscard]] std::vector<std::string_view> words_of(std::string_view text);
 

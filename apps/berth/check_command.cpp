@@ -1,0 +1,37 @@
+#include <memory>
+
+#include <fmt/core.h>
+
+#include <berth/sim/simulation.hpp>
+
+#include "commands.hpp"
+#include "terminal.hpp"
+
+namespace berth::cli {
+
+Work check_command(CLI::App& command) {
+  const auto arguments = std::make_shared<ScenarioArguments>();
+  arguments->add_to(command);
+  return [arguments] {
+    ScenarioFile file = arguments->read();
+    Scenario& scenario = file.scenario;
+    const bool runnable = scenario.duration.has_value();
+    if (!runnable) {
+      // A mass model needs none. It is checked as a run that lasts to its last event.
+      scenario.duration = 0;
+      for (const Event& event : scenario.events) {
+        if (const auto* time = std::get_if<double>(&event.when)) scenario.duration = std::max(*scenario.duration, *time);
+      }
+      print_warning({scenario.source, "/duration", "there is no 'duration', which 'berth run' requires"});
+    }
+    print_warnings(Simulation(scenario).warnings());
+    const auto counted = [](std::size_t count, const char* one, const char* many) {
+      return fmt::format("{} {}", count, count == 1 ? one : many);
+    };
+    fmt::print("{}: {}: {}, {}, {}\n", scenario.source, coloured("ok", Colour::green), counted(scenario.bodies.size(), "body", "bodies"),
+               counted(scenario.loads.size(), "load", "loads"), counted(scenario.events.size(), "event", "events"));
+    return Exit::success;
+  };
+}
+
+}  // namespace berth::cli

@@ -1,0 +1,197 @@
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <berth/io/results/detail/checkpoint.hpp>
+#include <berth/io/results/detail/results_folder.hpp>
+#include <berth/io/text/detail/text_file.hpp>
+#include <berth/support/detail/words.hpp>
+
+namespace berth::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The finished run's record, in the partial folder. From the moment it is there, the move will be completed.
+constexpr std::string_view ready_name = "ready.json";
+
+/// The files that a record lists, or nothing if it is not a record of ours.
+std::optional<std::vector<std::string>> listed_files(const fs::path& record) {
+  if (!fs::is_regular_file(record)) return std::nullopt;
+  const auto only_files = [](int depth, nlohmann::json::parse_event_t event, const nlohmann::json& key) {
+    return depth != 1 || event != nlohmann::json::parse_event_t::key || key == "files" || key == "berth";
+  };
+  const nlohmann::json document = nlohmann::json::parse(read_bytes(record), only_files, false);
+  if (!document.is_object() || !document.contains("berth") || !document.contains("files")) return std::nullopt;
+  std::vector<std::string> names;
+  for (const nlohmann::json& name : document["files"]) {
+    // Only plain names, so that an edited record can reach nothing outside the folder.
+    if (name.is_string() && fs::path(name.get<std::string>()).filename() == name.get<std::string>()) names.push_back(name);
+  }
+  return names;
+}
+
+/// Removes a working folder of ours, with its mark last. Refuses one that somebody else made.
+void remove_working_folder(const fs::path& folder) {
+  if (!fs::exists(folder)) return;
+  const fs::path mark = folder / ResultsFolder::record_name;
+  const bool marked = listed_files(mark).has_value();
+  std::vector<fs::path> contents;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (!marked && !entry.path().filename().string().starts_with(".berth-")) {
+      throw Error(Error::Kind::run, folder.string(), "", "berth needs this name for its own use; move the folder, or give another --out");
+    }
+    if (entry.path() != mark) contents.push_back(entry.path());
+  }
+  for (const fs::path& path : contents) fs::remove(path);
+  fs::remove_all(folder);
+}
+
+/// Says which folder the file system's own errors are about.
+template <class Work>
+void in_folder(const fs::path& folder, Work work) {
+  try {
+    work();
+  } catch (const fs::filesystem_error& error) {
+    throw Error(Error::Kind::run, error.path1().empty() ? folder.string() : error.path1().string(), "",
+                "cannot write results here: " + error.code().message());
+  }
+}
+
+}  // namespace
+
+ResultsFolder::ResultsFolder(fs::path folder) : folder_(std::move(folder)), partial_(folder_ / "partial"), lock_(folder_) {
+  in_folder(folder_, [&] {
+    if (fs::exists(partial_ / ready_name)) finish_publishing();
+  });
+}
+
+void ResultsFolder::begin(std::string_view record, std::vector<Warning>& warnings) {
+  in_folder(folder_, [&] {
+    if (fs::exists(partial_ / checkpoint_name)) {
+      fs::path aside = partial_;
+      for (int number = 1; fs::exists(aside); ++number) aside = folder_ / fmt::format("partial-{}", number);
+      fs::rename(partial_, aside);
+      warnings.push_back({aside.string(), "", "an unfinished run was moved here; rename it to 'partial' to resume it, or delete it"});
+    }
+    remove_working_folder(partial_);
+    remove_working_folder(folder_ / "replaced");
+    fs::create_directory(partial_);
+    replace_file(partial_ / record_name, record);
+  });
+}
+
+std::size_t ResultsFolder::add_file(std::string name) {
+  constexpr std::size_t longest_name = 255;
+  if (name.size() > longest_name) throw Error::input("", "", in_quotes(name) + " is too long for a file's name; shorten the body's");
+  files_.push_back({std::move(name)});
+  return files_.size() - 1;
+}
+
+void ResultsFolder::append(std::size_t file, std::string_view bytes) {
+  // Enough for each that opening it again costs little beside writing it.
+  constexpr std::size_t most_for_one = 1 << 16, least_for_all = 1 << 21, share_of_each = 1 << 11;
+  files_[file].waiting += bytes;
+  waiting_bytes_ += bytes.size();
+  if (files_[file].waiting.size() >= most_for_one) flush(files_[file]);
+  if (waiting_bytes_ >= std::max(least_for_all, share_of_each * files_.size())) flush();
+}
+
+void ResultsFolder::flush(File& file) {
+  if (file.exists && file.waiting.empty()) return;
+  // Taken out first: after a failed write the file may end in part of a row, and nothing must follow that.
+  const std::string bytes = std::exchange(file.waiting, {});
+  waiting_bytes_ -= bytes.size();
+  append_to_file(partial_ / file.name, bytes);
+  file.exists = true;
+}
+
+void ResultsFolder::flush() {
+  for (File& file : files_) flush(file);
+}
+
+std::vector<std::string> ResultsFolder::file_names() const {
+  std::vector<std::string> names;
+  names.reserve(files_.size());
+  for (const File& file : files_) names.push_back(file.name);
+  return names;
+}
+
+std::vector<std::uint64_t> ResultsFolder::sync() {
+  flush();
+  std::vector<std::uint64_t> sizes;
+  for (const File& file : files_) {
+    sync_file(partial_ / file.name);
+    in_folder(folder_, [&] { sizes.push_back(fs::file_size(partial_ / file.name)); });
+  }
+  return sizes;
+}
+
+void ResultsFolder::rewind(const std::vector<std::uint64_t>& sizes) {
+  for (std::size_t i = 0; i < files_.size(); ++i) {
+    const fs::path path = partial_ / files_[i].name;
+    std::error_code missing;
+    if (sizes.size() != files_.size() || fs::file_size(path, missing) < sizes[i] || missing) {
+      throw Error::input(path.string(), "", "rows that the checkpoint counts on are missing, so the run cannot be resumed");
+    }
+  }
+  for (std::size_t i = 0; i < files_.size(); ++i) {
+    in_folder(folder_, [&] { fs::resize_file(partial_ / files_[i].name, sizes[i]); });
+    files_[i] = {files_[i].name, "", true};
+  }
+  waiting_bytes_ = 0;
+}
+
+void ResultsFolder::publish(std::string_view record) {
+  flush();
+  in_folder(folder_, [&] {
+    const fs::path replaced = folder_ / "replaced";
+    remove_working_folder(replaced);
+    if (const auto earlier = listed_files(folder_ / record_name)) {
+      fs::create_directory(replaced);
+      const auto keep = [&](std::string_view name) {
+        std::error_code no_links;
+        fs::create_hard_link(folder_ / name, replaced / name, no_links);
+        if (no_links && fs::is_regular_file(folder_ / name)) fs::copy_file(folder_ / name, replaced / name);
+      };
+      keep(record_name);
+      for (const std::string& name : *earlier) keep(name);
+    }
+    replace_file(partial_ / ready_name, record);
+    finish_publishing();
+  });
+}
+
+void ResultsFolder::finish_publishing() {
+  std::vector<std::string> names = listed_files(partial_ / ready_name).value_or(std::vector<std::string>{});
+  std::sort(names.begin(), names.end());
+  fs::remove(folder_ / record_name);
+  for (const std::string& old : listed_files(folder_ / "replaced" / record_name).value_or(std::vector<std::string>{})) {
+    if (!std::binary_search(names.begin(), names.end(), old) && fs::is_regular_file(folder_ / old)) fs::remove(folder_ / old);
+  }
+  for (const std::string& name : names) {
+    if (fs::exists(partial_ / name)) fs::rename(partial_ / name, folder_ / name);
+  }
+  // With nothing to resume from, a partial folder that is left over now cannot be taken for an unfinished run.
+  fs::remove(partial_ / checkpoint_name);
+  fs::rename(partial_ / ready_name, folder_ / record_name);
+  remove_working_folder(partial_);
+  remove_working_folder(folder_ / "replaced");
+}
+
+fs::path ResultsFolder::keep_failed(std::string_view record) {
+  flush();
+  const bool occupied = fs::exists(folder_ / record_name) ||
+                        std::any_of(files_.begin(), files_.end(), [&](const File& file) { return fs::exists(folder_ / file.name); });
+  if (!occupied) {
+    publish(record);
+    return folder_;
+  }
+  replace_file(partial_ / record_name, record);
+  in_folder(folder_, [&] { fs::remove(partial_ / checkpoint_name); });
+  return partial_;
+}
+
+}  // namespace berth::detail

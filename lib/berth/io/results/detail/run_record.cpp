@@ -1,0 +1,103 @@
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include <berth/io/results/detail/run_record.hpp>
+#include <berth/io/results/detail/trajectory_writer.hpp>
+#include <berth/sim/detail/engine.hpp>
+#include <berth/support/version.hpp>
+
+namespace berth::detail {
+namespace {
+
+using Record = nlohmann::ordered_json;
+
+Record vector_record(const Vector3d& vector) { return {vector.x() + 0.0, vector.y() + 0.0, vector.z() + 0.0}; }
+
+Record totals_record(const Totals& totals) {
+  return {{"mass", totals.mass},
+          {"barycenter", vector_record(totals.center)},
+          {"linear_momentum", vector_record(totals.linear_momentum())},
+          {"angular_momentum", vector_record(totals.angular_momentum)},
+          {"kinetic_energy", totals.kinetic_energy()},
+          {"internal_energy", totals.internal_energy}};
+}
+
+void append_readable(std::string& text, const Record& value, std::size_t indent) {
+  const auto plain = [](const Record& item) { return item.dump(-1, ' ', false, Record::error_handler_t::replace); };
+  const bool numbers = value.is_array() && std::all_of(value.begin(), value.end(), [](const Record& item) { return item.is_number(); });
+  if (!value.is_structured() || value.empty()) {
+    text += plain(value);
+    return;
+  }
+  text += value.is_array() ? '[' : '{';
+  for (auto item = value.begin(); item != value.end(); ++item) {
+    if (item != value.begin()) text += numbers ? ", " : ",";
+    if (!numbers) text += '\n' + std::string(indent + 2, ' ');
+    if (value.is_object()) text += plain(item.key()) + ": ";
+    append_readable(text, *item, indent + 2);
+  }
+  if (!numbers) text += '\n' + std::string(indent, ' ');
+  text += value.is_array() ? ']' : '}';
+}
+
+}  // namespace
+
+Record event_json(const EventReport& event, const Scenario& scenario) {
+  Record record{{"time", event.time}, {"kind", event.kind}, {"summary", event.summary}};
+  if (event.index) record["index"] = *event.index;
+  if (!event.name.empty()) record["name"] = event.name;
+  Record& trees = record["trees"] = Record::array();
+  for (const EventReport::Tree& tree : event.trees) {
+    trees.push_back({{"root", scenario.bodies[tree.root].name}, {"mass", tree.mass}});
+  }
+  if (event.gap) record["gap"] = *event.gap;
+  if (event.misalignment) record["misalignment"] = *event.misalignment;
+  if (event.impulse) {
+    record["impulse"] = {{"linear", vector_record(event.impulse->force)}, {"angular", vector_record(event.impulse->torque)}};
+  }
+  if (!event.trees.empty()) {
+    record["before"] = totals_record(event.before);
+    record["after"] = totals_record(event.after);
+  }
+  return record;
+}
+
+Record run_record(const Simulation& simulation, const Checkpoint& run, const std::vector<std::string>& files,
+                  std::string_view status) {
+  const Scenario& scenario = simulation.scenario();
+  Record record{{"format", run_record_format},
+                {"berth", version()},
+                {"status", status},
+                {"description", scenario.description},
+                {"scenario", run.inputs.front().path},
+                {"overrides", run.request.overrides},
+                {"rules", scenario.rules == Rules::jeod ? "jeod" : "conserving"},
+                {"duration", *scenario.duration},
+                {"end_time", simulation.time()}};
+  Record inputs = Record::array(), bodies = Record::array(), events = Record::array(), warnings = Record::array();
+  for (const InputFile& input : run.inputs) inputs.push_back({{"file", input.path}, {"xxh64", input.hash}});
+  for (const std::size_t body : simulation.sampled_bodies()) {
+    const std::string& name = scenario.bodies[body].name;
+    bodies.push_back({{"name", name}, {"file", trajectory_file_name(name)}});
+  }
+  for (const EventReport& event : simulation.events()) events.push_back(event_json(event, scenario));
+  for (const Warning& warning : simulation.warnings()) warnings.push_back(Warning{"", warning.place, warning.reason}.text());
+  record["inputs"] = std::move(inputs);
+  record["files"] = files;
+  record["bodies"] = std::move(bodies);
+  record["events"] = std::move(events);
+  if (const std::optional<Drift> drift = Engine::of(simulation).drift()) {
+    record["drift"] = {{"angular_momentum", drift->angular_momentum}, {"energy", drift->energy}};
+  }
+  record["warnings"] = std::move(warnings);
+  return record;
+}
+
+std::string readable_json(const Record& document) {
+  std::string text;
+  append_readable(text, document, 0);
+  return text += '\n';
+}
+
+}  // namespace berth::detail

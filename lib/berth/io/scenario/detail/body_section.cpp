@@ -1,0 +1,62 @@
+#include <fmt/core.h>
+
+#include <berth/io/scenario/detail/sections.hpp>
+#include <berth/support/detail/limits.hpp>
+
+namespace berth::detail {
+namespace {
+
+std::optional<Surface> read_surface(const JsonNode& body, std::string_view key, std::string_view coefficient) {
+  const std::optional<JsonNode> node = body.find(key);
+  if (!node) return std::nullopt;
+  node->allow({coefficient, "area", "center_of_pressure"});
+  Surface surface{node->at(coefficient).not_negative(), node->at("area").not_negative(dimension::area)};
+  if (const std::optional<JsonNode> center = node->find("center_of_pressure")) {
+    surface.center_of_pressure = center->vector(dimension::length);
+  }
+  return surface;
+}
+
+MassPropertiesd read_given_mass(const JsonNode& node, const Rotationd& body_axes) {
+  const double mass = node.at("mass").not_negative(dimension::mass);
+  const Vector3d center = node.vector_or_zero("center_of_mass", dimension::length);
+  return read_inertia(node).value_or(InertiaSpec{}).properties(mass, center, body_axes);
+}
+
+BodySpec read_body(const JsonNode& node, const EnvironmentSpec& environment, ReadContext& context) {
+  node.allow({"name", "description", "mass", "center_of_mass", "body_axes", "inertia", "inertia_frame", "points", "attach",
+              "state", "drag", "radiation"});
+  BodySpec body{.name = read_name(node.at("name")), .place = node.pointer()};
+  if (node.has("description")) static_cast<void>(node.at("description").text());
+  if (node.has("body_axes")) body.body_axes = node.at("body_axes").rotation();
+  body.properties = read_given_mass(node, body.body_axes);
+  if (const std::optional<JsonNode> points = node.find("points")) {
+    for (const auto& [name, point] : points->members()) {
+      point.allow({"position", "orientation"});
+      body.points.emplace(name, point.pose());
+    }
+  }
+  if (const std::optional<JsonNode> attach = node.find("attach")) {
+    Action action = read_attach(*attach, body.name);
+    if (const auto* hold = std::get_if<Hold>(&action)) body.held = hold->frame;
+    if (auto* joined = std::get_if<Attach>(&action)) body.attach = std::move(*joined);
+  }
+  if (node.has("state")) body.state = read_state(node.at("state"), environment, context);
+  body.drag = read_surface(node, "drag", "cd");
+  body.radiation = read_surface(node, "radiation", "cr");
+  return body;
+}
+
+}  // namespace
+
+std::vector<BodySpec> read_bodies(const JsonNode& bodies, const EnvironmentSpec& environment, ReadContext& context) {
+  const std::vector<JsonNode> nodes = bodies.items();
+  if (nodes.empty()) bodies.refuse("must have at least one body");
+  if (nodes.size() > limits::bodies) bodies.fail(fmt::format("{} bodies are more than the limit of {}", nodes.size(), limits::bodies));
+  std::vector<BodySpec> specs;
+  specs.reserve(nodes.size());
+  for (const JsonNode& node : nodes) specs.push_back(read_body(node, environment, context));
+  return specs;
+}
+
+}  // namespace berth::detail

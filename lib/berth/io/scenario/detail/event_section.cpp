@@ -1,0 +1,151 @@
+// A scenario's loads and events.
+#include <berth/io/scenario/detail/sections.hpp>
+
+namespace berth::detail {
+namespace {
+
+Action read_detach(const JsonNode& node) {
+  node.allow({"body", "from", "impulse", "direction", "point"});
+  Detach detach{read_name(node.at("body"))};
+  if (node.has("from")) detach.from = read_name(node.at("from"));
+  if (!node.has("impulse")) {
+    node.forbid({"direction", "point"}, "without 'impulse'");
+    return detach;
+  }
+  detach.impulse = node.at("impulse").not_negative(dimension::impulse);
+  if (node.has("direction")) detach.direction = node.at("direction").direction();
+  detach.point = read_spot(node, "point");
+  return detach;
+}
+
+Action read_move(const JsonNode& node) {
+  node.allow({"body", "position", "orientation"});
+  return Move{read_name(node.at("body")), node.pose()};
+}
+
+Action read_set_mass(const JsonNode& node) {
+  node.allow({"body", "mass", "center_of_mass", "inertia", "inertia_frame"});
+  SetMass change{.body = read_name(node.at("body")), .inertia = read_inertia(node)};
+  if (node.has("mass")) change.mass = node.at("mass").not_negative(dimension::mass);
+  if (node.has("center_of_mass")) change.center = node.at("center_of_mass").vector(dimension::length);
+  if (!change.mass && !change.center && !change.inertia) node.refuse("must give a 'mass', a 'center_of_mass' or an 'inertia'");
+  return change;
+}
+
+Action read_delta_v(const JsonNode& node) {
+  node.allow({"body", "velocity", "axes"});
+  DeltaV change{read_name(node.at("body")), node.at("velocity").vector(dimension::speed)};
+  if (node.has("axes")) {
+    constexpr std::size_t structure = 3;
+    const std::size_t axes = node.at("axes").choice({"inertial", "planet_fixed", "lvlh", "structure"});
+    change.axes = axes == structure ? std::nullopt : std::optional(static_cast<WorldFrame>(axes));
+  }
+  return change;
+}
+
+Action read_stop(const JsonNode& node) {
+  if (node.is_object() ? !node.members().empty() : !node.flag()) node.refuse("must be {} or true");
+  return Stop{};
+}
+
+Condition read_condition(const JsonNode& node) {
+  using Quantity = Condition::Quantity;
+  using Direction = Condition::Direction;
+  node.allow({"body", "altitude", "apsis", "node", "shadow", "distance", "point", "to", "to_point", "direction", "after",
+              "delay", "repeat"});
+  Condition condition{.body = read_name(node.at("body"))};
+  const std::string_view kind = node.one_of({"altitude", "apsis", "node", "shadow", "distance"});
+  const JsonNode value = node.at(kind);
+  const auto passage = [](const JsonNode& word, std::string_view falling, std::string_view rising) {
+    return static_cast<Direction>(static_cast<int>(word.choice({falling, "either", rising})) - 1);
+  };
+  if (kind != "distance") node.forbid({"to", "to_point"}, "without 'distance'");
+  if (kind == "altitude" || kind == "distance") {
+    condition.quantity = kind == "altitude" ? Quantity::altitude : Quantity::distance;
+    condition.value = kind == "altitude" ? value.quantity(dimension::length) : value.positive(dimension::length);
+    if (node.has("direction")) condition.direction = passage(node.at("direction"), "falling", "rising");
+    if (kind == "distance") condition.to = read_name(node.at("to"));
+    condition.point = read_spot(node, "point");
+    condition.to_point = read_spot(node, "to_point");
+  } else {
+    node.forbid({"point", "direction"}, "without 'altitude' or 'distance'");
+    condition.quantity = kind == "apsis" ? Quantity::radial_speed : kind == "node" ? Quantity::northing : Quantity::sunlight;
+    condition.direction = kind == "apsis"  ? passage(value, "apoapsis", "periapsis")
+                          : kind == "node" ? passage(value, "descending", "ascending")
+                                           : passage(value, "enter", "exit");
+  }
+  if (node.has("after")) condition.after = node.at("after").not_negative(dimension::time);
+  if (node.has("delay")) condition.delay = node.at("delay").not_negative(dimension::time);
+  if (node.has("repeat")) condition.repeat = node.at("repeat").flag();
+  return condition;
+}
+
+struct ActionReader {
+  std::string_view key;
+  Action (*read)(const JsonNode&);
+};
+
+constexpr ActionReader action_readers[] = {
+    {"attach", [](const JsonNode& node) { return read_attach(node); }},
+    {"detach", read_detach},
+    {"move", read_move},
+    {"set_mass", read_set_mass},
+    {"delta_v", read_delta_v},
+    {"stop", read_stop},
+};
+
+}  // namespace
+
+Action read_attach(const JsonNode& attach, const std::optional<std::string>& body) {
+  attach.allow({"body", "to", "to_frame", "point", "to_point", "position", "orientation", "joint"});
+  if (body) attach.forbid({"body"}, "in a body's own 'attach'");
+  const std::string name = body ? *body : read_name(attach.at("body"));
+  if (attach.one_of({"to", "to_frame"}) == "to_frame") {
+    attach.forbid({"point", "to_point", "position", "orientation", "joint"}, "beside 'to_frame', which holds a tree where it is");
+    return Hold{name, static_cast<WorldFrame>(attach.at("to_frame").choice({"inertial", "planet_fixed"}))};
+  }
+  Attach joined{name, read_name(attach.at("to"))};
+  if (attach.has("point") || attach.has("to_point")) {
+    attach.forbid({"position", "orientation"}, "beside 'point' and 'to_point', which fix the pose");
+    joined.point = read_name(attach.at("point"));
+    joined.to_point = read_name(attach.at("to_point"));
+  }
+  joined.pose = attach.pose();
+  if (attach.has("joint")) attach.at("joint").fail("'joint' is not built yet");
+  return joined;
+}
+
+Load read_load(const JsonNode& load) {
+  load.allow({"body", "force", "torque", "point", "start", "stop"});
+  if (!load.has("force")) load.forbid({"point"}, "without 'force'");
+  if (!load.has("force") && !load.has("torque")) load.refuse("must give a 'force' or a 'torque'");
+  return {read_name(load.at("body")),
+          load.vector_or_zero("force", dimension::force),
+          load.vector_or_zero("torque", dimension::torque),
+          read_spot(load, "point"),
+          load.quantity_or("start", dimension::time),
+          load.quantity_or("stop", dimension::time, Load{}.stop)};
+}
+
+Event read_event(const JsonNode& event) {
+  JsonNode::Keys actions;
+  for (const ActionReader& reader : action_readers) actions.push_back(reader.key);
+  JsonNode::Keys keys = actions;
+  keys.insert(keys.begin(), {"at", "when", "name"});
+  event.allow(keys);
+
+  Event read;
+  if (event.one_of({"at", "when"}) == "at") {
+    read.when = event.at("at").not_negative(dimension::time);
+  } else {
+    read.when = read_condition(event.at("when"));
+  }
+  const std::string_view kind = event.one_of(actions);
+  for (const ActionReader& reader : action_readers) {
+    if (reader.key == kind) read.action = reader.read(event.at(kind));
+  }
+  if (event.has("name")) read.name = read_name(event.at("name"));
+  return read;
+}
+
+}  // namespace berth::detail

@@ -1,0 +1,99 @@
+// The top level of a scenario.
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include <berth/io/environment/detail/environment_section.hpp>
+#include <berth/io/logs/detail/reference_section.hpp>
+#include <berth/io/scenario/detail/scenario_document.hpp>
+#include <berth/io/scenario/detail/sections.hpp>
+
+namespace berth::detail {
+namespace {
+
+IntegratorSpec read_integrator(const JsonNode& node) {
+  node.allow({"method", "step", "tolerance", "max_step"});
+  IntegratorSpec integrator;
+  if (node.has("method")) {
+    integrator.method = static_cast<IntegratorSpec::Method>(
+        node.at("method").choice({"adaptive", "rk4", "midpoint", "semi_implicit_euler"}));
+  }
+  if (integrator.method == IntegratorSpec::Method::adaptive) {
+    node.forbid({"step"}, "for the adaptive method; give a 'method' such as \"rk4\", or bound the step with 'max_step'");
+    if (node.has("tolerance")) integrator.tolerance = node.at("tolerance").positive();
+    if (node.has("max_step")) integrator.max_step = node.at("max_step").positive(dimension::time);
+  } else {
+    node.forbid({"tolerance", "max_step"}, "for a method with a fixed 'step'");
+    integrator.step = node.at("step").positive(dimension::time);
+  }
+  return integrator;
+}
+
+OutputSpec read_output(const JsonNode& node) {
+  node.allow({"every", "bodies", "columns", "relative_to", "relative_frame"});
+  OutputSpec output;
+  if (node.has("every")) output.every = node.at("every").positive(dimension::time);
+  if (const std::optional<JsonNode> bodies = node.find("bodies")) {
+    output.bodies.emplace();
+    for (const JsonNode& name : bodies->items()) output.bodies->push_back(read_name(name));
+  }
+  if (const std::optional<JsonNode> columns = node.find("columns")) {
+    for (const JsonNode& name : columns->items()) {
+      const auto group = static_cast<OutputSpec::Columns>(
+          name.choice({"elements", "geodetic", "lvlh_angles", "density", "forces", "momentum", "energy"}));
+      if (std::count(output.columns.begin(), output.columns.end(), group) > 0) name.refuse("is listed twice");
+      output.columns.push_back(group);
+    }
+  }
+  if (node.has("relative_to")) {
+    output.relative_to = read_name(node.at("relative_to"));
+    output.relative_in_lvlh = node.has("relative_frame") && node.at("relative_frame").choice({"body", "lvlh"}) == 1;
+  } else {
+    node.forbid({"relative_frame"}, "without 'relative_to'");
+  }
+  return output;
+}
+
+template <class Read>
+auto read_each(const JsonNode& owner, std::string_view key, Read read) {
+  std::vector<decltype(read(owner))> values;
+  if (const std::optional<JsonNode> list = owner.find(key)) {
+    for (const JsonNode& item : list->items()) values.push_back(read(item));
+  }
+  return values;
+}
+
+}  // namespace
+
+ScenarioFile read_scenario_document(const nlohmann::json& document, const std::filesystem::path& path, FileCache& cache) {
+  const std::string source = path.string();
+  const JsonNode root(document, source);
+  if (root.is_object() && root.has("berth") && root.at("berth").json() != 1) {
+    root.at("berth").refuse("is not a format version that this berth reads; it reads 1");
+  }
+  root.allow({"berth", "$schema", "description", "epoch", "duration", "integrator", "output", "rules", "environment",
+              "bodies", "loads", "events", "reference", "dispersions"});
+  if (!root.has("berth")) root.fail("the key 'berth' is required: start the scenario with \"berth\": 1, its format version");
+  if (root.has("$schema")) static_cast<void>(root.at("$schema").text());
+  if (root.has("dispersions")) root.at("dispersions").fail("'dispersions' is not built yet");
+
+  ReadContext context{path.parent_path(), cache};
+  ScenarioFile file;
+  Scenario& scenario = file.scenario;
+  scenario.source = source;
+  if (root.has("description")) scenario.description = root.at("description").text();
+  if (root.has("duration")) scenario.duration = root.at("duration").not_negative(dimension::time);
+  if (root.has("integrator")) scenario.integrator = read_integrator(root.at("integrator"));
+  if (root.has("output")) scenario.output = read_output(root.at("output"));
+  if (root.has("rules")) scenario.rules = static_cast<Rules>(root.at("rules").choice({"jeod", "conserving"}));
+  scenario.environment = read_environment(root, context);
+  scenario.bodies = read_bodies(root.at("bodies"), scenario.environment, context);
+  scenario.loads = read_each(root, "loads", read_load);
+  scenario.events = read_each(root, "events", read_event);
+  if (root.has("reference")) file.reference = read_reference(root.at("reference"), context);
+  file.warnings = std::move(context.warnings);
+  file.inputs = std::move(context.inputs);
+  return file;
+}
+
+}  // namespace berth::detail

@@ -1,0 +1,26 @@
+// The readers of a scenario's sections.
+#pragma once
+
+#include <berth/io/text/detail/read_context.hpp>
+#include <berth/sim/scenario.hpp>
+
+namespace berth::detail {
+
+[[nodiscard]] std::vector<BodySpec> read_bodies(const JsonNode& bodies, const EnvironmentSpec& environment,
+                                                ReadContext& context);
+[[nodiscard]] StartState read_state(const JsonNode& state, const EnvironmentSpec& environment, ReadContext& context);
+[[nodiscard]] Load read_load(const JsonNode& load);
+[[nodiscard]] Event read_event(const JsonNode& event);
+
+/// An Attach or a Hold. A body's own `attach` has no "body" key, and gives its name as `body` instead.
+[[nodiscard]] Action read_attach(const JsonNode& attach, const std::optional<std::string>& body = std::nullopt);
+/// From an object's "inertia" and "inertia_frame", if it has them.
+[[nodiscard]] std::optional<InertiaSpec> read_inertia(const JsonNode& owner);
+/// The frame that a key names, or the inertial one if the key is left out.
+[[nodiscard]] WorldFrame read_world_frame(const JsonNode& owner, std::string_view key);
+/// A name, which cannot be empty.
+[[nodiscard]] std::string read_name(const JsonNode& name);
+/// The point's name or the position under a key, if there is one.
+[[nodiscard]] Spot read_spot(const JsonNode& owner, std::string_view key);
+
+}  // namespace berth::detail

@@ -1,0 +1,22 @@
+#include <nlohmann/json.hpp>
+
+#include <berth/io/scenario/detail/scenario_document.hpp>
+#include <berth/io/scenario/scenario_file.hpp>
+#include <berth/io/text/detail/json_text.hpp>
+#include <berth/io/text/detail/text_file.hpp>
+
+namespace berth {
+
+ScenarioFile parse_scenario(std::string_view text, const std::filesystem::path& path,
+                            const std::vector<std::string>& overrides) {
+  nlohmann::json document = detail::parse_json(text, path.string());
+  for (const std::string& assignment : overrides) detail::apply_override(document, assignment, path.string());
+  detail::FileCache cache;
+  return detail::read_scenario_document(document, path, cache);
+}
+
+ScenarioFile read_scenario(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
+  return parse_scenario(detail::read_text(path, detail::limits::json_file_bytes), path, overrides);
+}
+
+}  // namespace berth
