@@ -22,6 +22,7 @@ foreach(real float double)
   set_target_properties(mission_${real} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF UNITY_BUILD OFF)
 endforeach()
 
+berth_add_python_tests(cli BERTH_PROGRAM=$<TARGET_FILE:berth_cli> BERTH_SHARED_DIR=${BERTH_SHARED_DIR})
 berth_add_python_tests(examples)
 berth_add_python_tests(firmware)
 berth_add_python_tests(launcher)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <berth/io/logs/references.hpp>
 #include <berth/sim/simulation.hpp>
 
 #include "commands.hpp"
@@ -20,16 +21,19 @@ Work check_command(CLI::App& command) {
       // A mass model needs none. It is checked as a run that lasts to its last event.
       scenario.duration = 0;
       for (const Event& event : scenario.events) {
-        if (const auto* time = std::get_if<double>(&event.when)) scenario.duration = std::max(*scenario.duration, *time);
+        if (const auto* time = std::get_if<double>(&event.when))
+          scenario.duration = std::max(*scenario.duration, *time);
       }
       print_warning({scenario.source, "/duration", "there is no 'duration', which 'berth run' requires"});
     }
     print_warnings(Simulation(scenario).warnings());
+    if (file.reference) static_cast<void>(read_recording(scenario, *file.reference));
     const auto counted = [](std::size_t count, const char* one, const char* many) {
       return fmt::format("{} {}", count, count == 1 ? one : many);
     };
-    fmt::print("{}: {}: {}, {}, {}\n", scenario.source, coloured("ok", Colour::green), counted(scenario.bodies.size(), "body", "bodies"),
-               counted(scenario.loads.size(), "load", "loads"), counted(scenario.events.size(), "event", "events"));
+    fmt::print("{}: {}: {}, {}, {}\n", scenario.source, coloured("ok", Colour::green),
+               counted(scenario.bodies.size(), "body", "bodies"), counted(scenario.loads.size(), "load", "loads"),
+               counted(scenario.events.size(), "event", "events"));
     return Exit::success;
   };
 }

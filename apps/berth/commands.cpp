@@ -1,9 +1,9 @@
-#include "commands.hpp"
 #include <nlohmann/json.hpp>
 
 #include <berth/io/text/detail/json_node.hpp>
 #include <berth/io/text/detail/numbers.hpp>
 
+#include "commands.hpp"
 #include "terminal.hpp"
 
 namespace berth::cli {

@@ -1,7 +1,7 @@
-#include "interrupt.hpp"
-
 #include <atomic>
 #include <csignal>
+
+#include "interrupt.hpp"
 
 namespace berth::cli {
 namespace {

@@ -1,16 +1,18 @@
-#include "recorded_run.hpp"
-
 #include <cmath>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <berth/io/logs/detail/comparison_output.hpp>
+#include <berth/io/logs/references.hpp>
 #include <berth/io/results/detail/run_record.hpp>
 #include <berth/io/results/detail/trajectory_writer.hpp>
 #include <berth/io/text/detail/text_file.hpp>
 #include <berth/support/version.hpp>
+#include <berth/validation/recording.hpp>
 
 #include "interrupt.hpp"
+#include "recorded_run.hpp"
 #include "terminal.hpp"
 #include "timeline.hpp"
 
@@ -26,11 +28,13 @@ struct Prepared {
         simulation(file.scenario),
         run{std::string(version()), request, detail::hash_inputs(request.scenario, file.inputs)} {
     run.request.scenario = std::filesystem::absolute(request.scenario).string();
+    if (file.reference) recording = read_recording(file.scenario, *file.reference);
   }
 
   ScenarioFile file;
   Simulation simulation;
   detail::Checkpoint run;
+  std::optional<Recording> recording;
 };
 
 class RecordedRun : public Observer {
@@ -52,8 +56,9 @@ class RecordedRun : public Observer {
     print_new_warnings();
     plan_checkpoint();
     catch_interrupts();
+    std::optional<Comparison> comparison;
     try {
-      simulation_.run();
+      comparison = run_and_compare();
     } catch (const Interrupted&) {
       print_account();
       fmt::print("Interrupted at t = {} s. Go on with: berth resume {}\n", simulation_.time(), folder_.path().string());
@@ -68,11 +73,16 @@ class RecordedRun : public Observer {
       throw Error(Error::Kind::run, error.file(), error.place(), error.reason());
     }
     print_account();
-    folder_.publish(detail::readable_json(record("complete")));
+    nlohmann::ordered_json complete = record("complete");
+    if (comparison) complete["comparison"] = detail::comparison_json(*comparison);
+    folder_.publish(detail::readable_json(complete));
     const std::size_t count = simulation_.sampled_bodies().size();
     fmt::print("Ran to t = {:.9g} s. Wrote {} and run.json to {}\n", simulation_.time(),
                count == 1 ? "1 trajectory" : fmt::format("{} trajectories", count), folder_.path().string());
-    return Exit::success;
+    if (!comparison) return Exit::success;
+    fmt::print("\n{}", detail::comparison_text(*comparison));
+    print_warnings(comparison->warnings);
+    return comparison->passed() ? Exit::success : Exit::out_of_tolerance;
   }
 
   void on_progress(const Simulation& simulation) override {
@@ -84,6 +94,15 @@ class RecordedRun : public Observer {
   }
 
  private:
+  std::optional<Comparison> run_and_compare() {
+    if (prepared_.recording && simulation_.time() == 0) return run_against(simulation_, *prepared_.recording);
+    simulation_.run();
+    if (!prepared_.recording) return std::nullopt;
+    // A resumed run has not seen the early part of the reference, so another from the start, with the same bits, does.
+    Simulation again(simulation_.scenario());
+    return run_against(again, *prepared_.recording);
+  }
+
   [[nodiscard]] nlohmann::ordered_json record(std::string_view status) const {
     return detail::run_record(simulation_, prepared_.run, folder_.file_names(), status);
   }
@@ -92,7 +111,8 @@ class RecordedRun : public Observer {
     detail::Checkpoint checkpoint = prepared_.run;
     checkpoint.snapshot = simulation_.snapshot();
     checkpoint.file_sizes = folder_.sync();
-    detail::replace_file(folder_.partial() / detail::checkpoint_name, detail::checkpoint_bytes(std::move(checkpoint)), true);
+    detail::replace_file(folder_.partial() / detail::checkpoint_name, detail::checkpoint_bytes(std::move(checkpoint)),
+                         true);
     plan_checkpoint();
   }
 
@@ -143,19 +163,24 @@ Exit resume_run(const std::filesystem::path& folder, const std::string& scenario
       fmt::print("Nothing to resume: the run in {} has ended.\n", folder.string());
       return Exit::success;
     }
-    throw Error::input(path.string(), "", "there is no checkpoint; a run leaves one at Ctrl-C, and with --checkpoint-every");
+    throw Error::input(path.string(), "",
+                       "there is no checkpoint; a run leaves one at Ctrl-C, and with --checkpoint-every");
   }
   detail::Checkpoint checkpoint = detail::parse_checkpoint(detail::read_bytes(path), path.string());
   if (!scenario.empty()) checkpoint.request.scenario = scenario;
   if (!fs::exists(checkpoint.request.scenario)) {
-    throw Error::input(checkpoint.request.scenario, "", "the scenario is no longer here; say where it is with --scenario");
+    throw Error::input(checkpoint.request.scenario, "",
+                       "the scenario is no longer here; say where it is with --scenario");
   }
-  detail::require_same_inputs({checkpoint.inputs.begin(), checkpoint.inputs.begin() + (checkpoint.inputs.empty() ? 0 : 1)},
-                              detail::hash_inputs(checkpoint.request.scenario, {}));
+  detail::require_same_inputs(
+      {checkpoint.inputs.begin(), checkpoint.inputs.begin() + (checkpoint.inputs.empty() ? 0 : 1)},
+      detail::hash_inputs(checkpoint.request.scenario, {}));
   Prepared prepared(checkpoint.request);
   detail::require_same_inputs(checkpoint.inputs, prepared.run.inputs);
   if (checkpoint.berth_version != version()) {
-    print_warning({path.string(), "", fmt::format("made by berth {}, so the last digits may differ from an unbroken run's", checkpoint.berth_version)});
+    print_warning({path.string(), "",
+                   fmt::format("made by berth {}, so the last digits may differ from an unbroken run's",
+                               checkpoint.berth_version)});
   }
   RecordedRun run(prepared, results);
   try {

@@ -1,7 +1,5 @@
 #include <memory>
 
-
-
 #include "commands.hpp"
 #include "recorded_run.hpp"
 
@@ -27,9 +25,11 @@ Work run_command(CLI::App& command) {
   return [options] {
     detail::RunRequest request{options->scenario.path, options->scenario.overrides};
     if (!options->checkpoint_every.empty()) {
-      request.checkpoint_every = positive_quantity("--checkpoint-every", options->checkpoint_every, detail::dimension::time);
+      request.checkpoint_every =
+          positive_quantity("--checkpoint-every", options->checkpoint_every, detail::dimension::time);
     }
-    return start_run(request, options->out.empty() ? options->scenario.default_folder() : std::filesystem::path(options->out));
+    return start_run(request,
+                     options->out.empty() ? options->scenario.default_folder() : std::filesystem::path(options->out));
   };
 }
 

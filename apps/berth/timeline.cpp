@@ -1,5 +1,3 @@
-#include "timeline.hpp"
-
 #include <algorithm>
 #include <numbers>
 #include <vector>
@@ -7,6 +5,8 @@
 #include <fmt/core.h>
 
 #include <berth/support/detail/words.hpp>
+
+#include "timeline.hpp"
 
 namespace berth::cli {
 namespace {
@@ -38,9 +38,11 @@ std::string conservation_text(const EventReport& event) {
   };
   note("momentum", (after.linear_momentum() - before.linear_momentum()).norm(),
        rounding * (before.mass * speed + inner_momentum), " changes by {:.4g} N*s");
-  note("angular momentum", (after.angular_momentum - before.angular_momentum).norm(), spin_noise, " changes by {:.4g} N*m*s");
+  note("angular momentum", (after.angular_momentum - before.angular_momentum).norm(), spin_noise,
+       " changes by {:.4g} N*m*s");
   const bool same_travel = changed.empty() || !changed[0].starts_with("momentum");
-  note("energy", same_travel ? after.internal_energy - before.internal_energy : after.kinetic_energy() - before.kinetic_energy(),
+  note("energy",
+       same_travel ? after.internal_energy - before.internal_energy : after.kinetic_energy() - before.kinetic_energy(),
        rounding * energy + 10 * epsilon * inner_momentum * speed, " {:+.4g} J");
   if (!kept.empty()) changed.insert(changed.begin(), "keeps " + joined(kept, ", "));
   return joined(changed, "; ");
@@ -53,7 +55,8 @@ std::string event_text(const EventReport& event, const Scenario& scenario) {
     masses.push_back(fmt::format("{} {:.7g} kg", scenario.bodies[tree.root].name, tree.mass));
   }
   const std::string title = event.name.empty() ? event.summary : detail::printable(event.name) + ": " + event.summary;
-  std::string text = fmt::format("{:>12.9g} s  {}{}{}\n", event.time, title, masses.empty() ? "" : "  ->  ", joined(masses, ", "));
+  std::string text =
+      fmt::format("{:>12.9g} s  {}{}{}\n", event.time, title, masses.empty() ? "" : "  ->  ", joined(masses, ", "));
   const auto add_line = [&](const std::string& line) { text += fmt::format("{:18}{}\n", "", line); };
   if (event.gap) {
     add_line(fmt::format("closes a gap of {:.3g} m and a misalignment of {:.3g} deg", *event.gap,
@@ -74,7 +77,8 @@ std::string timeline_text(const Simulation& simulation) {
   const std::vector<EventReport>& events = simulation.events();
   std::string text;
   for (std::size_t i = 0; i < std::min(events.size(), most); ++i) text += event_text(events[i], simulation.scenario());
-  if (events.size() > most) text += fmt::format("{:16}and {} more events, which run.json lists\n", "", events.size() - most);
+  if (events.size() > most)
+    text += fmt::format("{:16}and {} more events, which run.json lists\n", "", events.size() - most);
   return text;
 }
 

@@ -13,9 +13,12 @@ struct ActionWords {
   std::string summary;
 };
 
-ActionWords words_for(const Attach& attach) { return {"attach", fmt::format("attach {} to {}", attach.body, attach.to)}; }
+ActionWords words_for(const Attach& attach) {
+  return {"attach", fmt::format("attach {} to {}", attach.body, attach.to)};
+}
 ActionWords words_for(const Hold& hold) {
-  return {"attach", fmt::format("hold {} in the {} frame", hold.body, hold.frame == WorldFrame::inertial ? "inertial" : "planet's")};
+  return {"attach", fmt::format("hold {} in the {} frame", hold.body,
+                                hold.frame == WorldFrame::inertial ? "inertial" : "planet's")};
 }
 ActionWords words_for(const Detach& detach) {
   return {"detach", "detach " + detach.body + (detach.from.empty() ? "" : " from " + detach.from)};
@@ -75,7 +78,8 @@ std::vector<std::size_t> timed_events(const Scenario& scenario) {
   // Times a rounding error apart are one instant, whose events go in file order.
   for (auto first = order.begin(); first != order.end();) {
     const double instant = time_of(*first);
-    const auto last = std::find_if(first, order.end(), [&](std::size_t event) { return earlier(instant, time_of(event)); });
+    const auto last =
+        std::find_if(first, order.end(), [&](std::size_t event) { return earlier(instant, time_of(event)); });
     std::sort(first, last);
     first = last;
   }

@@ -40,7 +40,8 @@ class Ambient {
   [[nodiscard]] Vector3d drag_force(const Slow& slow, const FrameStated& center) const {
     if (!drag_) return Vector3d::Zero();
     const Vector3d airspeed = difference(center.velocity, environment_.wind(center.position));
-    return scaled(-0.5 * drag_->coefficient * drag_->area * slow.density * std::sqrt(dot(airspeed, airspeed)), airspeed);
+    return scaled(-0.5 * drag_->coefficient * drag_->area * slow.density * std::sqrt(dot(airspeed, airspeed)),
+                  airspeed);
   }
 
   [[nodiscard]] Vector3d drag_torque(const Vector3d& force, const FrameStated& center, const Vector3d& com) const {
@@ -58,8 +59,8 @@ class Ambient {
 
  private:
   /// `com` is the centre of mass in the root's structure frame.
-  static Vector3d surface_torque(const std::optional<Surface>& surface, const Vector3d& force, const FrameStated& center,
-                                 const Vector3d& com) {
+  static Vector3d surface_torque(const std::optional<Surface>& surface, const Vector3d& force,
+                                 const FrameStated& center, const Vector3d& com) {
     if (!surface || !surface->center_of_pressure) return Vector3d::Zero();
     return cross(difference(*surface->center_of_pressure, com), center.attitude.inverse() * force);
   }

@@ -29,7 +29,7 @@ std::size_t Archive::count(std::size_t present) {
 }
 
 void Archive::item(double& value) {
-  auto bits = std::bit_cast<std::uint64_t>(value);
+  std::uint64_t bits = reading_ ? 0 : std::bit_cast<std::uint64_t>(value);
   word(bits);
   value = std::bit_cast<double>(bits);
 }

@@ -56,7 +56,8 @@ class Archive {
   void item(std::optional<T>& value) {
     bool present = value.has_value();
     item(present);
-    if (reading_) value = present ? std::optional<T>(T{}) : std::nullopt;
+    if (reading_) value.reset();
+    if (reading_ && present) value.emplace();
     if (present) item(*value);
   }
 

@@ -32,7 +32,8 @@ void Assembly::add_bodies() {
                                      place_of(first->second)));
     }
     const Result<BodyId> id = tree_.add_body(body.properties);
-    if (!id) throw Error::input("", place_of(index), fmt::format("{}: {}", in_quotes(body.name), describe(id.status())));
+    if (!id)
+      throw Error::input("", place_of(index), fmt::format("{}: {}", in_quotes(body.name), describe(id.status())));
     require_no_negative_moment(body.properties.inertia, body.properties.inertia_about(Vector3d::Zero()).norm(),
                                place_of(index) + "/inertia");
     ids_.push_back(*id);
@@ -118,8 +119,9 @@ const Assembly::Placement& Assembly::placement(std::size_t body) const {
   for (; !path_.empty(); path_.pop_back()) {
     const std::size_t i = path_.back();
     const std::optional<std::size_t> above = parent(i);
-    placements_[i] = above ? Placement{placements_[*above].root, placements_[*above].X_RS * *tree_.pose_in_parent(ids_[i])}
-                           : Placement{i};
+    placements_[i] =
+        above ? Placement{placements_[*above].root, placements_[*above].X_RS * *tree_.pose_in_parent(ids_[i])}
+              : Placement{i};
     placed_at_[i] = edits_;
   }
   return placements_[body];
@@ -142,10 +144,11 @@ void Assembly::require_can_fly(std::size_t root, const std::string& place) const
   if (status == Status::ok) return;
   std::string reason = describe(status);
   if (status == Status::not_positive_definite) reason += " (" + moments_in_words(whole.inertia) + ")";
-  throw Error::input("", place,
-                     fmt::format("the tree of {} cannot fly: {}; a free tree needs a 'mass' and an 'inertia' whose three "
-                                 "principal moments are all above zero",
-                                 quoted_name(root), reason));
+  throw Error::input(
+      "", place,
+      fmt::format("the tree of {} cannot fly: {}; a free tree needs a 'mass' and an 'inertia' whose three "
+                  "principal moments are all above zero",
+                  quoted_name(root), reason));
 }
 
 void Assembly::archive(Archive& archive) {

@@ -35,8 +35,9 @@ Assembly::Junction Assembly::plan(const Attach& attach, const std::string& place
   const std::size_t body = find(attach.body, place + "/body"), to = find(attach.to, place + "/to");
   Junction junction{root(to), root(body), to};
   if (junction.root == junction.child) {
-    throw Error::input("", place, fmt::format("attaching {} to {} would close a loop, since they are already in one tree",
-                                              quoted_name(body), quoted_name(to)));
+    throw Error::input("", place,
+                       fmt::format("attaching {} to {} would close a loop, since they are already in one tree",
+                                   quoted_name(body), quoted_name(to)));
   }
   if (held_[junction.child]) {
     throw Error::input("", place + "/body",
@@ -66,10 +67,11 @@ std::optional<Assembly::Junction> Assembly::plan(const Detach& detach, const std
     return Junction{root(child), child, *above, mass(child).pose_in_parent, placement(child).X_RS, links_[child]};
   }
   if (!held_[child]) {
-    throw Error::input("", place + "/body",
-                       fmt::format("cannot detach {}: at that time it is the root of its tree, with no parent, and is not "
-                                   "held to a frame",
-                                   quoted_name(child)));
+    throw Error::input(
+        "", place + "/body",
+        fmt::format("cannot detach {}: at that time it is the root of its tree, with no parent, and is not "
+                    "held to a frame",
+                    quoted_name(child)));
   }
   return std::nullopt;
 }
@@ -119,7 +121,8 @@ void Assembly::keep_if_can_fly(std::initializer_list<std::size_t> roots, const s
 void Assembly::edit(const Attach& attach, const std::string& place, bool must_fly) {
   const Junction junction = plan(attach, place);
   join(junction.child, junction.parent, junction.X_PC, junction.link);
-  if (must_fly) keep_if_can_fly({junction.root}, place, [&] { require_done(tree_.detach(ids_[junction.child]), place); });
+  if (must_fly)
+    keep_if_can_fly({junction.root}, place, [&] { require_done(tree_.detach(ids_[junction.child]), place); });
 }
 
 void Assembly::edit(const Hold& hold, const std::string& place, bool /*must_fly*/) {
@@ -142,7 +145,8 @@ void Assembly::edit(const Detach& detach, const std::string& place, bool must_fl
   static_cast<void>(impulse(detach, *cut, place));
   require_done(tree_.detach(ids_[cut->child]), place);
   ++edits_;
-  if (must_fly) keep_if_can_fly({cut->root, cut->child}, place, [&] { join(cut->child, cut->parent, cut->X_PC, cut->link); });
+  if (must_fly)
+    keep_if_can_fly({cut->root, cut->child}, place, [&] { join(cut->child, cut->parent, cut->X_PC, cut->link); });
   links_[cut->child] = {};
 }
 

@@ -64,7 +64,8 @@ Reading Conditions::read(const Watch& watch, double time) const {
   const Environment& environment = world_.environment();
   const Quantity quantity = watch.condition->quantity;
   const bool of_point = quantity == Quantity::altitude || quantity == Quantity::distance;
-  const FrameStated state = of_point ? spot_state(watch.body, watch.point, time) : world_.flight(watch.body).center(time);
+  const FrameStated state =
+      of_point ? spot_state(watch.body, watch.point, time) : world_.flight(watch.body).center(time);
   const double radius = state.position.norm(), speed = state.velocity.norm();
   Reading reading;
   switch (quantity) {
@@ -83,7 +84,8 @@ Reading Conditions::read(const Watch& watch, double time) const {
       // An orbit that is circular to within the integrator's error has no apsis to speak of.
       constexpr double least_eccentricity = 1e-10;
       const double climb = state.position.dot(state.velocity) / radius;
-      reading = {climb, (speed * speed - climb * climb - environment.mu() / radius) / radius, least_eccentricity * speed};
+      reading = {climb, (speed * speed - climb * climb - environment.mu() / radius) / radius,
+                 least_eccentricity * speed};
       break;
     }
     case Quantity::distance: {

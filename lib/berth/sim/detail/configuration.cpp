@@ -43,7 +43,8 @@ void Configuration::advance(const VectorXd& q, const VectorView& v, double dt, V
     }
     for (Eigen::Index i = 0; i < block.size; ++i) {
       double position = q[block.position + i], nothing_lost = 0;
-      add_compensated(position, lost != nullptr ? (*lost)[block.velocity + i] : nothing_lost, dt * v[block.velocity + i]);
+      add_compensated(position, lost != nullptr ? (*lost)[block.velocity + i] : nothing_lost,
+                      dt * v[block.velocity + i]);
       moved[block.position + i] = position;
     }
   }

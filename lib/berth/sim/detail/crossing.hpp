@@ -45,8 +45,8 @@ class CrossingFinder {
   CrossingFinder() = default;
   explicit CrossingFinder(int direction, int side = 0) : direction_(direction), side_(side) {}
 
-  /// The first wanted passage from `begin` to `end`, where `read(t)` gives a Reading. The span is looked at in `pieces`,
-  /// and at the extreme within each, so a passage there and back again inside one piece is still seen.
+  /// The first wanted passage from `begin` to `end`, where `read(t)` gives a Reading. The span is looked at in
+  /// `pieces`, and at the extreme within each, so a passage there and back again inside one piece is still seen.
   template <class Read>
   [[nodiscard]] std::optional<double> scan(Read&& read, double begin, double end, int pieces) {
     Reading last = read(begin);

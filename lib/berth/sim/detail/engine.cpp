@@ -34,7 +34,8 @@ Engine::Engine(Scenario scenario)
   for (Warning& warning : warnings_) {
     if (warning.file.empty()) warning.file = scenario_.source;
   }
-  for (const std::size_t event : timed_events(scenario_)) event_agenda_.add(std::get<double>(scenario_.events[event].when), event);
+  for (const std::size_t event : timed_events(scenario_))
+    event_agenda_.add(std::get<double>(scenario_.events[event].when), event);
   for (std::size_t load = 0; load < scenario_.loads.size(); ++load) schedule_edges(load);
 }
 
@@ -62,8 +63,9 @@ void Engine::advance_to(double time, Simulation& owner) {
   if (advancing_) throw Error::input("", "", "a simulation cannot be advanced by its own controller or observer");
   if (failure_) throw Error(*failure_);
   if (std::isnan(time) || earlier(time, now_) || earlier(*scenario_.duration, time)) {
-    throw Error::input("", "", fmt::format("cannot advance to {} s: the time must be from now, {} s, to the duration, {} s",
-                                           time, now_, *scenario_.duration));
+    throw Error::input("", "",
+                       fmt::format("cannot advance to {} s: the time must be from now, {} s, to the duration, {} s",
+                                   time, now_, *scenario_.duration));
   }
   const Raised advancing(advancing_);
   do_what_is_due(owner);
@@ -153,7 +155,8 @@ void Engine::run_event(std::size_t event, const Simulation& owner) {
   }
   try {
     if (events_.size() >= scenario_.events.size() + limits::repeated_events) {
-      throw Error::input("", place, fmt::format("conditions have repeated more than the limit of {} times", limits::repeated_events));
+      throw Error::input(
+          "", place, fmt::format("conditions have repeated more than the limit of {} times", limits::repeated_events));
     }
     perform(action, place, event, owner);
   } catch (const Error& error) {
@@ -178,8 +181,8 @@ EventReport Engine::perform(const Action& action, const std::string& place, std:
   // About what the widest docking mechanisms can capture.
   constexpr double far_gap = 0.25, far_turn = std::numbers::pi / 18;
   if (report.gap > far_gap || report.misalignment > far_turn) {
-    warn(place, fmt::format("at t = {} s the child jumps {:.3g} m and turns {:.3g} deg to {}; they were not in contact", now_,
-                            *report.gap, *report.misalignment * 180 / std::numbers::pi, report.summary));
+    warn(place, fmt::format("at t = {} s the child jumps {:.3g} m and turns {:.3g} deg to {}; they were not in contact",
+                            now_, *report.gap, *report.misalignment * 180 / std::numbers::pi, report.summary));
   }
   publish(report, owner);
   return report;
@@ -214,9 +217,10 @@ void Engine::finish() {
   for (const std::size_t root : world_.flying()) note_drift(root);
   constexpr double visible_drift = 1e-4;
   if (drift_ && std::max(drift_->angular_momentum, drift_->energy) > visible_drift) {
-    warn("/integrator", fmt::format("with no torque acting, spin energy drifted by {:.2g}% and angular momentum by {:.2g}%; "
-                                    "take a shorter step or a better method",
-                                    100 * drift_->energy, 100 * drift_->angular_momentum));
+    warn("/integrator",
+         fmt::format("with no torque acting, spin energy drifted by {:.2g}% and angular momentum by {:.2g}%; "
+                     "take a shorter step or a better method",
+                     100 * drift_->energy, 100 * drift_->angular_momentum));
   }
   for (const std::size_t event : conditions_.unmet()) {
     warn(fmt::format("/events/{}/when", event), "the condition was never met, so this event did not happen");
@@ -241,7 +245,8 @@ World& Engine::world_to_change() {
 
 EventReport Engine::apply(const Action& action, Simulation& owner) {
   for (const std::size_t body : bodies_named(action, world_.assembly(), "")) {
-    if (!world_.is_flying(body)) throw Error::input("", "", world_.assembly().quoted_name(body) + " has reached the surface");
+    if (!world_.is_flying(body))
+      throw Error::input("", "", world_.assembly().quoted_name(body) + " has reached the surface");
   }
   world_to_change();
   EventReport report = perform(action, "", std::nullopt, owner);
@@ -257,8 +262,10 @@ std::size_t Engine::add_load(const Load& load) {
 
 void Engine::add_controller(double period, Controller controller) {
   if (!controller || !(period > 0) || !std::isfinite(period) || *scenario_.duration / period > limits::steps) {
-    throw Error::input("", "", fmt::format("a controller needs a function and a period, not {} s, that is finite and gives at "
-                                           "most {:g} calls", period, limits::steps));
+    throw Error::input("", "",
+                       fmt::format("a controller needs a function and a period, not {} s, that is finite and gives at "
+                                   "most {:g} calls",
+                                   period, limits::steps));
   }
   world_to_change();
   tickers_.push_back({std::move(controller), now_, period});

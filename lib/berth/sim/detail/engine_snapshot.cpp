@@ -13,8 +13,8 @@ static void archive_members(detail::Archive& archive, Totals& totals) {
 }
 static void archive_members(detail::Archive& archive, EventReport::Tree& tree) { archive(tree.root, tree.mass); }
 static void archive_members(detail::Archive& archive, EventReport& report) {
-  archive(report.time, report.index, report.name, report.kind, report.summary, report.trees, report.before, report.after,
-          report.gap, report.misalignment, report.impulse);
+  archive(report.time, report.index, report.name, report.kind, report.summary, report.trees, report.before,
+          report.after, report.gap, report.misalignment, report.impulse);
 }
 static void archive_members(detail::Archive& archive, Warning& warning) { archive(warning.place, warning.reason); }
 
@@ -32,13 +32,15 @@ std::uint64_t Engine::fingerprint() const {
   outline(integrator.method, integrator.step, duration, interval);
   std::string names;
   for (const BodySpec& body : scenario_.bodies) names += body.name + '\n';
-  for (const Event& event : scenario_.events) names += fmt::format("{} {}\n", event.when.index(), kind_of(event.action));
+  for (const Event& event : scenario_.events)
+    names += fmt::format("{} {}\n", event.when.index(), kind_of(event.action));
   outline(names);
   return checksum(outline.written());
 }
 
 void Engine::archive(Archive& archive) {
-  archive(now_, samples_taken_, last_sample_, last_events_, stopping_, finished_, world_, conditions_, events_, warnings_, drift_);
+  archive(now_, samples_taken_, last_sample_, last_events_, stopping_, finished_, world_, conditions_, events_,
+          warnings_, drift_);
   event_agenda_.archive(archive, scenario_.events.size());
   load_agenda_.archive(archive, world_.surroundings().loads.size());
   Archive::require(now_ >= 0 && !earlier(*scenario_.duration, now_) && samples_taken_ >= 0);
@@ -49,7 +51,8 @@ void Engine::archive(Archive& archive) {
 
 std::string Engine::snapshot() {
   if (failure_) throw Error(*failure_);
-  if (in_instant_) throw Error::input("", "", "a snapshot cannot be taken in the middle of an instant; use on_progress()");
+  if (in_instant_)
+    throw Error::input("", "", "a snapshot cannot be taken in the middle of an instant; use on_progress()");
   Archive out;
   std::uint64_t scenario = fingerprint();
   out(scenario);
@@ -63,7 +66,8 @@ void Engine::restore(std::string_view snapshot) {
   std::uint64_t scenario = 0;
   in(scenario);
   if (scenario != fingerprint()) {
-    throw Error::input("", "", "the saved state is of a scenario with other bodies, events, duration, samples or integrator");
+    throw Error::input("", "",
+                       "the saved state is of a scenario with other bodies, events, duration, samples or integrator");
   }
 
   failure_ = Error::run("the simulation was left incomplete by a damaged snapshot; restore another");
@@ -73,7 +77,8 @@ void Engine::restore(std::string_view snapshot) {
   for (Warning& warning : warnings_) warning.file = scenario_.source;
   // Each controller is next called at its first tick after now, or at now itself if the run has yet to start.
   for (Ticker& ticker : tickers_) {
-    const std::int64_t past = earlier(now_, ticker.origin) ? -1 : count_until(std::max(now_ - ticker.origin, 0.0), ticker.period);
+    const std::int64_t past =
+        earlier(now_, ticker.origin) ? -1 : count_until(std::max(now_ - ticker.origin, 0.0), ticker.period);
     ticker.count = samples_taken_ == 0 ? 0 : past + 1;
     if (samples_taken_ > 0 && !earlier(now_, ticker.next())) ++ticker.count;
   }

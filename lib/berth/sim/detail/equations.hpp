@@ -50,7 +50,9 @@ class Equations {
 
   /// Takes a leg by the system's own code, if it has any for the method, and says how many steps it took: at least one,
   /// and no more once needs_watching() would hold.
-  virtual std::optional<std::int64_t> take_own_steps(const Leg& /*leg*/, SystemState& /*state*/) { return std::nullopt; }
+  virtual std::optional<std::int64_t> take_own_steps(const Leg& /*leg*/, SystemState& /*state*/) {
+    return std::nullopt;
+  }
 };
 
 }  // namespace berth::detail

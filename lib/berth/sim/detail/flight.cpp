@@ -47,7 +47,8 @@ HeldFlight::HeldFlight(const Assembly& assembly, std::size_t root, const Surroun
 }
 
 FrameStated HeldFlight::carrier(double time) const {
-  return assembly_.held(root_) == WorldFrame::planet_fixed ? surroundings_.environment.planet_frame(time) : FrameStated{};
+  return assembly_.held(root_) == WorldFrame::planet_fixed ? surroundings_.environment.planet_frame(time)
+                                                           : FrameStated{};
 }
 
 void HeldFlight::step(double /*target*/, double limit) {

@@ -26,9 +26,10 @@ std::optional<std::string> triangle_inequality_warning(const Matrix3d& inertia) 
   constexpr double typing = 1e-5;
   const Matrix3d spread = inertia.trace() * (0.5 + typing) * Matrix3d::Identity() - inertia;
   if (inertia.isZero(0) || is_positive_definite(spread)) return std::nullopt;
-  return fmt::format("no real body has this inertia: {}, and the largest exceeds the sum of the other two (the triangle "
-                     "inequality); it is used as given",
-                     moments_in_words(inertia));
+  return fmt::format(
+      "no real body has this inertia: {}, and the largest exceeds the sum of the other two (the triangle "
+      "inequality); it is used as given",
+      moments_in_words(inertia));
 }
 
 }  // namespace berth::detail

@@ -14,7 +14,8 @@ using Method = IntegratorSpec::Method;
 
 Error not_finite_error(double time) {
   return Error::run(fmt::format(
-      "the state stopped being finite by t = {} s; look for a huge load or rate, or a step too long for the motion", time));
+      "the state stopped being finite by t = {} s; look for a huge load or rate, or a step too long for the motion",
+      time));
 }
 
 }  // namespace
@@ -117,10 +118,11 @@ void Integrator::refuse_collapse(double h, double error, double limit) {
   crawling_steps_ = h < duration_ / limits::steps ? crawling_steps_ + 1 : 0;
   if (crawling_steps_ < most_crawling_steps && earlier(limit, limit + h / 2)) return;
   if (std::isinf(error)) throw not_finite_error(begin_);
-  throw Error::run(fmt::format(
-      "the adaptive step collapsed to {:.3g} s at t = {} s; the likely cause is a huge rate or load, a very stiff spring, "
-      "a pass through the centre of attraction, or a tolerance ({}) below the rounding of the forces",
-      h, begin_, spec_.tolerance));
+  throw Error::run(
+      fmt::format("the adaptive step collapsed to {:.3g} s at t = {} s; the likely cause is a huge rate or load, a "
+                  "very stiff spring, "
+                  "a pass through the centre of attraction, or a tolerance ({}) below the rounding of the forces",
+                  h, begin_, spec_.tolerance));
 }
 
 void Integrator::retake(double time, SystemState& to) {
@@ -161,7 +163,8 @@ void Integrator::cut(double time) {
 void Integrator::archive(Archive& archive) {
   archive(previous_, state_, begin_, end_, h_, crawling_steps_);
   if (!archive.reading()) return;
-  Archive::require(begin_ >= 0 && begin_ <= end_ && !earlier(duration_, end_) && (is_adaptive() ? h_ >= 0 : h_ == spec_.step));
+  Archive::require(begin_ >= 0 && begin_ <= end_ && !earlier(duration_, end_) &&
+                   (is_adaptive() ? h_ >= 0 : h_ == spec_.step));
   view_time_ = never;
   slopes_ = Slopes::none;
 }

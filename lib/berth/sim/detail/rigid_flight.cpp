@@ -24,9 +24,13 @@ void store_rigid_state(const FrameStated& center, SystemState& state) {
 
 RigidFlight::RigidFlight(const Assembly& assembly, std::size_t root, const Surroundings& surroundings, double time,
                          const FrameStated& center)
-    : FreeFlight(assembly, root, surroundings, rigid_configuration()),
-      model_{whole_.inertia,   inverse_inertia(whole_.inertia), environment_.uniform_gravity(), environment_.mu(),
-             Vector3d::Zero(), Vector3d::Zero(),                environment_.has_planet()} {
+    : FreeFlight(assembly, root, surroundings, rigid_configuration()), model_{whole_.inertia,
+                                                                              inverse_inertia(whole_.inertia),
+                                                                              environment_.uniform_gravity(),
+                                                                              environment_.mu(),
+                                                                              Vector3d::Zero(),
+                                                                              Vector3d::Zero(),
+                                                                              environment_.has_planet()} {
   model_.has_point_mass_torque = environment_.has_gravity_torque() && environment_.gravity_torque_is_point_mass();
   store_rigid_state(center, integrator_.state());
   start(time);
@@ -60,20 +64,24 @@ void RigidFlight::archive(Archive& archive) {
 
 bool RigidFlight::is_rich() const {
   return environment_.has_harmonics() || environment_.has_third_bodies() || ambient_.has_drag() ||
-         ambient_.has_radiation() || has_user_forces_ || environment_.has_gravity_torque() != model_.has_point_mass_torque;
+         ambient_.has_radiation() || has_user_forces_ ||
+         environment_.has_gravity_torque() != model_.has_point_mass_torque;
 }
 
 bool RigidFlight::is_oriented() const {
-  return model_.is_oriented() || environment_.has_gravity_torque() || ambient_.makes_surface_torque() || has_user_forces_;
+  return model_.is_oriented() || environment_.has_gravity_torque() || ambient_.makes_surface_torque() ||
+         has_user_forces_;
 }
 
 template <bool Oriented>
-Acceleration<double> RigidFlight::rich_acceleration(double t, const FrameStated& state, const Ambient::Slow& slow) const {
+Acceleration<double> RigidFlight::rich_acceleration(double t, const FrameStated& state,
+                                                    const Ambient::Slow& slow) const {
   Acceleration<double> total = model_.accelerate<Oriented>(state);
   const Vector3d drag = ambient_.drag_force(slow, state);
   Vector3d force = sum(drag, slow.light_force);
   if constexpr (Oriented) {
-    Vector3d torque = sum(ambient_.drag_torque(drag, state, whole_.center), ambient_.light_torque(slow, state, whole_.center));
+    Vector3d torque =
+        sum(ambient_.drag_torque(drag, state, whole_.center), ambient_.light_torque(slow, state, whole_.center));
     if (!model_.has_point_mass_torque) torque += ambient_.gravity_torque(t, state, whole_.inertia);
     if (has_user_forces_) {
       const Wrenchd user = user_forces(t, state);
@@ -115,7 +123,8 @@ std::int64_t RigidFlight::take_rk4_steps(const Leg& leg, SystemState& state) con
   const double h = leg.h;
   if (!is_rich()) {
     return repeat(leg, state, [h, model = model_](double /*t*/, FrameStated& center, RoundingCarry<double>& carry) {
-      rk4_step(center, carry, h, [&](double /*dt*/, const FrameStated& s) { return model.template accelerate<Oriented>(s); });
+      rk4_step(center, carry, h,
+               [&](double /*dt*/, const FrameStated& s) { return model.template accelerate<Oriented>(s); });
     });
   }
   // With steps as short as JEOD's, what is slow is taken once, at the middle of the step. In orbit its error is then
@@ -123,7 +132,8 @@ std::int64_t RigidFlight::take_rk4_steps(const Leg& leg, SystemState& state) con
   constexpr double longest_held_step = 0.05;
   const bool hold = surroundings_.integrator.step <= longest_held_step;
   return repeat(leg, state, [&](double t, FrameStated& center, RoundingCarry<double>& carry) {
-    const Ambient::Slow held = hold ? ambient_.slow(t + h / 2, add_scaled(center.position, h / 2, center.velocity)) : Ambient::Slow{};
+    const Ambient::Slow held =
+        hold ? ambient_.slow(t + h / 2, add_scaled(center.position, h / 2, center.velocity)) : Ambient::Slow{};
     rk4_step(center, carry, h, [&](double dt, const FrameStated& s) {
       return rich_acceleration<Oriented>(t + dt, s, hold ? held : ambient_.slow(t + dt, s.position));
     });
@@ -137,7 +147,8 @@ std::optional<std::int64_t> RigidFlight::take_own_steps(const Leg& leg, SystemSt
   if (surroundings_.integrator.method != IntegratorSpec::Method::midpoint) return std::nullopt;
   return repeat(leg, state, [&](double t, FrameStated& center, RoundingCarry<double>& carry) {
     midpoint_step(center, carry, leg.h, [&](double dt, const FrameStated& s) {
-      return is_rich() ? rich_acceleration<true>(t + dt, s, ambient_.slow(t + dt, s.position)) : model_.accelerate<true>(s);
+      return is_rich() ? rich_acceleration<true>(t + dt, s, ambient_.slow(t + dt, s.position))
+                       : model_.accelerate<true>(s);
     });
   });
 }

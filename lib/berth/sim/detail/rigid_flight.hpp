@@ -25,7 +25,8 @@ class RigidFlight final : public FreeFlight {
   [[nodiscard]] bool is_rich() const;
   [[nodiscard]] bool is_oriented() const;
   template <bool Oriented>
-  [[nodiscard]] Acceleration<double> rich_acceleration(double t, const FrameStated& state, const Ambient::Slow& slow) const;
+  [[nodiscard]] Acceleration<double> rich_acceleration(double t, const FrameStated& state,
+                                                       const Ambient::Slow& slow) const;
   template <class Step>
   std::int64_t repeat(const Leg& leg, SystemState& state, Step step) const;
   template <bool Oriented>

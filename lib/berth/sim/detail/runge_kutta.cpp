@@ -88,7 +88,8 @@ double RungeKutta::error(double h, const SystemState& from, const SystemState& t
 
 void RungeKutta::prepare_interpolation(double t, double h, const SystemState& from) {
   using namespace tableau;
-  for (std::size_t i = dop853_stages; i < most_stages; ++i) take_slope(i, dop853_rows[i], t + dop853_nodes[i] * h, h, from);
+  for (std::size_t i = dop853_stages; i < most_stages; ++i)
+    take_slope(i, dop853_rows[i], t + dop853_nodes[i] * h, h, from);
   combine(dop853_rows[dop853_stages], dop853_stages, h, change_);
   polynomial_.col(0) = change_;
   polynomial_.col(1) = h * slopes_.col(0) - change_;

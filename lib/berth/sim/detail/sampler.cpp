@@ -75,7 +75,8 @@ std::vector<std::string> Sampler::extra_columns(std::size_t /*body*/) const {
 Sample Sampler::sample(std::size_t body, double time) {
   Sample row{time, body, world_.state(body, Frame::body, time)};
   if (!row.state.is_finite()) {
-    throw Error::run(fmt::format("the state of {} stopped being finite by t = {} s", world_.assembly().quoted_name(body), time));
+    throw Error::run(
+        fmt::format("the state of {} stopped being finite by t = {} s", world_.assembly().quoted_name(body), time));
   }
   extras_.clear();
   for (const OutputSpec::Columns group : output_.columns) add_group(group, row);

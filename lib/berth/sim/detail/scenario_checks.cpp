@@ -31,13 +31,14 @@ void check_stepping(const Scenario& scenario, std::vector<Warning>& warnings) {
   const double duration = *scenario.duration, every = sample_interval(scenario);
   const auto require_few = [&](double interval, double most, const char* place, const char* what) {
     require_value(interval > 0, interval, place, "must be greater than zero");
-    require_value(duration / interval <= most, interval, place,
-                  fmt::format("s makes {:.3g} {} in {} s, and the limit is {:g}", duration / interval, what, duration, most));
+    require_value(
+        duration / interval <= most, interval, place,
+        fmt::format("s makes {:.3g} {} in {} s, and the limit is {:g}", duration / interval, what, duration, most));
   };
   if (integrator.method == IntegratorSpec::Method::adaptive) {
     // Rounding in the error estimate itself is a few epsilon.
-    require_value(integrator.tolerance >= 1e-15 && integrator.tolerance < 1, integrator.tolerance, "/integrator/tolerance",
-                  "must be at least 1e-15 and less than 1");
+    require_value(integrator.tolerance >= 1e-15 && integrator.tolerance < 1, integrator.tolerance,
+                  "/integrator/tolerance", "must be at least 1e-15 and less than 1");
     require_few(integrator.max_step, limits::steps, "/integrator/max_step", "steps");
   } else {
     require_value(std::isfinite(integrator.step), integrator.step, "/integrator/step", "must be finite");
@@ -59,7 +60,8 @@ void check_names(const Assembly& assembly) {
     const auto refuse = [&](const std::string& rule) {
       throw Error::input("", assembly.place_of(body) + "/name", in_quotes(name) + " " + rule);
     };
-    if (name.empty() || name.size() > limits::name_bytes) refuse(fmt::format("must have 1 to {} bytes", limits::name_bytes));
+    if (name.empty() || name.size() > limits::name_bytes)
+      refuse(fmt::format("must have 1 to {} bytes", limits::name_bytes));
     if (!is_printable(name)) refuse("must have no tabs, line ends or other control characters");
     const auto [other, is_new] = by_lower_case.emplace(folded_case(name), body);
     if (!is_new) {
@@ -168,7 +170,9 @@ void check_events(const Scenario& scenario, const Assembly& assembly, Environmen
     const double time = std::get<double>(event.when);
     require_value(time >= 0 && std::isfinite(time), time, place + "/at", "must be finite and not negative");
     if (earlier(*scenario.duration, time)) {
-      warnings.push_back({"", place + "/at", fmt::format("{} s is after the end of the run, {} s, so this event does not happen", time, *scenario.duration)});
+      warnings.push_back({"", place + "/at",
+                          fmt::format("{} s is after the end of the run, {} s, so this event does not happen", time,
+                                      *scenario.duration)});
     }
   }
   if (!scenario.events.empty()) rehearse(scenario, assembly);
@@ -210,8 +214,9 @@ void check_scenario(const Scenario& scenario, const Assembly& assembly, Environm
   for (std::size_t i = 0; i < scenario.loads.size(); ++i) {
     const Load& load = scenario.loads[i];
     if (load.start > load.stop || earlier(std::max(load.start, 0.0), std::min(load.stop, *scenario.duration))) continue;
-    warnings.push_back({"", fmt::format("/loads/{}", i),
-                        fmt::format("from {} s to {} s is no part of the run, so this load never acts", load.start, load.stop)});
+    warnings.push_back(
+        {"", fmt::format("/loads/{}", i),
+         fmt::format("from {} s to {} s is no part of the run, so this load never acts", load.start, load.stop)});
   }
   warnings.insert(warnings.end(), environment.warnings().begin(), environment.warnings().end());
 }

@@ -18,13 +18,17 @@ FrameStated converted_at(const std::string& place, Conversion conversion) {
 
 FrameStated on_ellipsoid(const Geodetic& where, const Vector3d& north_east_down, const Ellipsoid& ellipsoid) {
   const Vector3d up = Ellipsoid::up(where), east(-std::sin(where.longitude), std::cos(where.longitude), 0);
-  return {ellipsoid.to_fixed(where), north_east_down[0] * up.cross(east) + north_east_down[1] * east - north_east_down[2] * up};
+  return {ellipsoid.to_fixed(where),
+          north_east_down[0] * up.cross(east) + north_east_down[1] * east - north_east_down[2] * up};
 }
 
 class StartSolver {
  public:
   StartSolver(const Assembly& assembly, const Environment& environment)
-      : assembly_(assembly), environment_(environment), giver_(assembly.size()), centers_(assembly.size()),
+      : assembly_(assembly),
+        environment_(environment),
+        giver_(assembly.size()),
+        centers_(assembly.size()),
         progress_(assembly.size()) {
     for (std::size_t body = 0; body < assembly.size(); ++body) {
       if (!assembly.spec(body).state) continue;
@@ -37,7 +41,8 @@ class StartSolver {
       giver = body;
     }
     // Without a state, it is the root's composite frame that rests at the origin.
-    for (std::size_t body = 0; body < assembly.size(); ++body) centers_[body].attitude = assembly.spec(body).body_axes.inverse();
+    for (std::size_t body = 0; body < assembly.size(); ++body)
+      centers_[body].attitude = assembly.spec(body).body_axes.inverse();
   }
 
   std::vector<FrameStated> solve() && {

@@ -29,7 +29,8 @@ void require_finite_load(const Vector3d& force, const Vector3d& torque, std::siz
 World::World(const Scenario& scenario, std::vector<Warning>& warnings)
     : rules_(scenario.rules),
       assembly_(scenario),
-      surroundings_{Environment(scenario.environment, checked_duration(scenario)), scenario.integrator, *scenario.duration},
+      surroundings_{Environment(scenario.environment, checked_duration(scenario)), scenario.integrator,
+                    *scenario.duration},
       flights_(assembly_.size()) {
   check_scenario(scenario, assembly_, surroundings_.environment, warnings);
   for (std::size_t i = 0; i < scenario.loads.size(); ++i) add_load(scenario.loads[i], fmt::format("/loads/{}", i));
@@ -44,16 +45,18 @@ World::World(const Scenario& scenario, std::vector<Warning>& warnings)
 void World::check_start(std::size_t root, const FrameStated& center, std::vector<Warning>& warnings) const {
   if (!environment().has_planet()) return;
   if (center.position.isZero(0)) {
-    throw Error::input("", assembly_.place_of(root),
-                       fmt::format("the tree of {} starts at the centre of the planet, where gravity is infinite; give one "
-                                   "of its bodies a 'state' with a 'position' or an 'orbit'",
-                                   assembly_.quoted_name(root)));
+    throw Error::input(
+        "", assembly_.place_of(root),
+        fmt::format("the tree of {} starts at the centre of the planet, where gravity is infinite; give one "
+                    "of its bodies a 'state' with a 'position' or an 'orbit'",
+                    assembly_.quoted_name(root)));
   }
   if (const double height = environment().height(0, center.position); height <= deepest_ground) {
-    warnings.push_back({"", assembly_.place_of(root),
-                        fmt::format("the tree of {} starts {:.0f} km under the surface, which therefore does not stop it; "
-                                    "a bare position is in metres from the planet's centre",
-                                    assembly_.quoted_name(root), -height / 1000)});
+    warnings.push_back(
+        {"", assembly_.place_of(root),
+         fmt::format("the tree of {} starts {:.0f} km under the surface, which therefore does not stop it; "
+                     "a bare position is in metres from the planet's centre",
+                     assembly_.quoted_name(root), -height / 1000)});
   }
 }
 
@@ -80,7 +83,8 @@ FrameStated World::state(std::size_t body, Frame frame, double time) const {
   Flight& tree = flight(body);
   if (frame == Frame::structure) return tree.state(body, {}, time);
   const BodyMass mass = tree.mass(body, time);
-  return tree.state(body, {(frame == Frame::body ? mass.own : mass.composite).center, assembly_.spec(body).body_axes}, time);
+  return tree.state(body, {(frame == Frame::body ? mass.own : mass.composite).center, assembly_.spec(body).body_axes},
+                    time);
 }
 
 void World::step(std::size_t root, double target, double limit) {
@@ -126,7 +130,8 @@ std::size_t World::add_load(const Load& load, const std::string& place) {
   const std::size_t body = assembly_.find(load.body, place + "/body"), index = surroundings_.loads.size();
   require_finite_load(load.force, load.torque, index);
   if (!(load.stop >= load.start)) {
-    throw Error::input("", place + "/stop", fmt::format("{} s must not be before the start, {} s", load.stop, load.start));
+    throw Error::input("", place + "/stop",
+                       fmt::format("{} s must not be before the start, {} s", load.stop, load.start));
   }
   surroundings_.loads.push_back(
       {body, load.force, load.torque, assembly_.spot(body, load.point, place + "/point"), load.start, load.stop});

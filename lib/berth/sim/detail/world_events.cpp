@@ -32,14 +32,15 @@ void World::perform(const Attach& attach, const std::string& place, EventReport&
   const Posed X_CM = junction.link.mated_point.value_or(Posed{});
   const FrameStated was = flights_[junction.child]->state(junction.child, X_CM, time);
   const FrameStated will_be = flights_[junction.root]->state(junction.root, junction.X_RC * X_CM, time);
-  const Posed between_centers{junction.X_RC * assembly_.composite(junction.child).center -
-                                  assembly_.composite(junction.root).center,
-                              junction.X_RC.orientation};
+  const Posed between_centers{
+      junction.X_RC * assembly_.composite(junction.child).center - assembly_.composite(junction.root).center,
+      junction.X_RC.orientation};
   assembly_.apply(attach, place, true);
 
-  const MovingBodyd whole = assembly_.held(junction.root)
-                                ? MovingBodyd{parent.properties + child.properties.transformed(between_centers), parent.state}
-                                : outcome(merge(parent, child, between_centers, rules_));
+  const MovingBodyd whole =
+      assembly_.held(junction.root)
+          ? MovingBodyd{parent.properties + child.properties.transformed(between_centers), parent.state}
+          : outcome(merge(parent, child, between_centers, rules_));
   retire(junction.child);
   launch(junction.root, whole.center(), time);
 
@@ -47,7 +48,8 @@ void World::perform(const Attach& attach, const std::string& place, EventReport&
   report.misalignment = angle_between(will_be.attitude, was.attitude);
   const MovingBodyd joined{child.properties, whole.state.at(between_centers)};
   const Vector3d push = child.properties.mass * (joined.state.velocity - child.state.velocity);
-  report.impulse = Wrenchd{push, joined.spin_momentum() - child.spin_momentum()}.about(was.position - child.state.position);
+  report.impulse =
+      Wrenchd{push, joined.spin_momentum() - child.spin_momentum()}.about(was.position - child.state.position);
 }
 
 void World::perform(const Hold& hold, const std::string& place, EventReport& report) {
@@ -68,7 +70,8 @@ void World::perform(const Detach& detach, const std::string& place, EventReport&
   if (!cut) return launch(root, center, time);
 
   const Posed X_OC{cut->X_RC.position - origin, cut->X_RC.orientation};
-  Pieces<double> pieces = split(center, seen_from(origin, assembly_.composite(root)), assembly_.composite(cut->child), X_OC);
+  Pieces<double> pieces =
+      split(center, seen_from(origin, assembly_.composite(root)), assembly_.composite(cut->child), X_OC);
   if (detach.impulse != 0) {
     const Vector3d on_line = impulse.force.cross(impulse.torque) / impulse.force.squaredNorm();
     pieces = outcome(separate(pieces, X_OC, impulse.force, on_line));
@@ -87,7 +90,8 @@ void World::reshape(const Change& change, const std::string& place, EventReport&
   assembly_.apply(change, place, true);
   const MassPropertiesd after = seen_from(origin, assembly_.composite(root));
   // What is held is the structure, under either set of rules.
-  const MovingBodyd tree = assembly_.held(root) ? MovingBodyd{after, before.state} : outcome(rule(before, after, rules_));
+  const MovingBodyd tree =
+      assembly_.held(root) ? MovingBodyd{after, before.state} : outcome(rule(before, after, rules_));
   launch(root, tree.center(), report.time);
 }
 
@@ -123,7 +127,8 @@ EventReport World::apply(const Action& action, const std::string& place, double 
     report.trees.clear();
     for (const std::size_t body : touched) {
       const std::size_t root = assembly_.root(body);
-      if (std::any_of(report.trees.begin(), report.trees.end(), [&](const auto& tree) { return tree.root == root; })) continue;
+      if (std::any_of(report.trees.begin(), report.trees.end(), [&](const auto& tree) { return tree.root == root; }))
+        continue;
       const Totals tree = flights_[root]->totals(time);
       report.trees.push_back({root, tree.mass});
       totals += tree;

@@ -11,7 +11,8 @@ std::uint64_t checksum(std::string_view bytes) { return XXH64(bytes.data(), byte
 std::uint64_t checksum(const std::function<std::string_view()>& next) {
   XXH64_state_t state;
   XXH64_reset(&state, 0);
-  for (std::string_view piece = next(); !piece.empty(); piece = next()) XXH64_update(&state, piece.data(), piece.size());
+  for (std::string_view piece = next(); !piece.empty(); piece = next())
+    XXH64_update(&state, piece.data(), piece.size());
   return XXH64_digest(&state);
 }
 

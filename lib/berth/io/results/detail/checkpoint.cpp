@@ -37,7 +37,8 @@ Checkpoint parse_checkpoint(std::string_view bytes, const std::string& file) {
   }
 }
 
-std::vector<InputFile> hash_inputs(const std::filesystem::path& scenario, const std::vector<std::filesystem::path>& others) {
+std::vector<InputFile> hash_inputs(const std::filesystem::path& scenario,
+                                   const std::vector<std::filesystem::path>& others) {
   std::vector<InputFile> inputs;
   std::set<std::string> seen;
   const auto add = [&](const std::filesystem::path& path) {

@@ -28,7 +28,8 @@ std::optional<std::vector<std::string>> listed_files(const fs::path& record) {
   std::vector<std::string> names;
   for (const nlohmann::json& name : document["files"]) {
     // Only plain names, so that an edited record can reach nothing outside the folder.
-    if (name.is_string() && fs::path(name.get<std::string>()).filename() == name.get<std::string>()) names.push_back(name);
+    if (name.is_string() && fs::path(name.get<std::string>()).filename() == name.get<std::string>())
+      names.push_back(name);
   }
   return names;
 }
@@ -41,7 +42,8 @@ void remove_working_folder(const fs::path& folder) {
   std::vector<fs::path> contents;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     if (!marked && !entry.path().filename().string().starts_with(".berth-")) {
-      throw Error(Error::Kind::run, folder.string(), "", "berth needs this name for its own use; move the folder, or give another --out");
+      throw Error(Error::Kind::run, folder.string(), "",
+                  "berth needs this name for its own use; move the folder, or give another --out");
     }
     if (entry.path() != mark) contents.push_back(entry.path());
   }
@@ -62,7 +64,8 @@ void in_folder(const fs::path& folder, Work work) {
 
 }  // namespace
 
-ResultsFolder::ResultsFolder(fs::path folder) : folder_(std::move(folder)), partial_(folder_ / "partial"), lock_(folder_) {
+ResultsFolder::ResultsFolder(fs::path folder)
+    : folder_(std::move(folder)), partial_(folder_ / "partial"), lock_(folder_) {
   in_folder(folder_, [&] {
     if (fs::exists(partial_ / ready_name)) finish_publishing();
   });
@@ -74,7 +77,8 @@ void ResultsFolder::begin(std::string_view record, std::vector<Warning>& warning
       fs::path aside = partial_;
       for (int number = 1; fs::exists(aside); ++number) aside = folder_ / fmt::format("partial-{}", number);
       fs::rename(partial_, aside);
-      warnings.push_back({aside.string(), "", "an unfinished run was moved here; rename it to 'partial' to resume it, or delete it"});
+      warnings.push_back(
+          {aside.string(), "", "an unfinished run was moved here; rename it to 'partial' to resume it, or delete it"});
     }
     remove_working_folder(partial_);
     remove_working_folder(folder_ / "replaced");
@@ -85,7 +89,8 @@ void ResultsFolder::begin(std::string_view record, std::vector<Warning>& warning
 
 std::size_t ResultsFolder::add_file(std::string name) {
   constexpr std::size_t longest_name = 255;
-  if (name.size() > longest_name) throw Error::input("", "", in_quotes(name) + " is too long for a file's name; shorten the body's");
+  if (name.size() > longest_name)
+    throw Error::input("", "", in_quotes(name) + " is too long for a file's name; shorten the body's");
   files_.push_back({std::move(name)});
   return files_.size() - 1;
 }
@@ -134,7 +139,8 @@ void ResultsFolder::rewind(const std::vector<std::uint64_t>& sizes) {
     const fs::path path = partial_ / files_[i].name;
     std::error_code missing;
     if (sizes.size() != files_.size() || fs::file_size(path, missing) < sizes[i] || missing) {
-      throw Error::input(path.string(), "", "rows that the checkpoint counts on are missing, so the run cannot be resumed");
+      throw Error::input(path.string(), "",
+                         "rows that the checkpoint counts on are missing, so the run cannot be resumed");
     }
   }
   for (std::size_t i = 0; i < files_.size(); ++i) {
@@ -169,7 +175,8 @@ void ResultsFolder::finish_publishing() {
   std::sort(names.begin(), names.end());
   fs::remove(folder_ / record_name);
   for (const std::string& old : listed_files(folder_ / "replaced" / record_name).value_or(std::vector<std::string>{})) {
-    if (!std::binary_search(names.begin(), names.end(), old) && fs::is_regular_file(folder_ / old)) fs::remove(folder_ / old);
+    if (!std::binary_search(names.begin(), names.end(), old) && fs::is_regular_file(folder_ / old))
+      fs::remove(folder_ / old);
   }
   for (const std::string& name : names) {
     if (fs::exists(partial_ / name)) fs::rename(partial_ / name, folder_ / name);
@@ -183,8 +190,9 @@ void ResultsFolder::finish_publishing() {
 
 fs::path ResultsFolder::keep_failed(std::string_view record) {
   flush();
-  const bool occupied = fs::exists(folder_ / record_name) ||
-                        std::any_of(files_.begin(), files_.end(), [&](const File& file) { return fs::exists(folder_ / file.name); });
+  const bool occupied =
+      fs::exists(folder_ / record_name) ||
+      std::any_of(files_.begin(), files_.end(), [&](const File& file) { return fs::exists(folder_ / file.name); });
   if (!occupied) {
     publish(record);
     return folder_;

@@ -25,7 +25,8 @@ Record totals_record(const Totals& totals) {
 
 void append_readable(std::string& text, const Record& value, std::size_t indent) {
   const auto plain = [](const Record& item) { return item.dump(-1, ' ', false, Record::error_handler_t::replace); };
-  const bool numbers = value.is_array() && std::all_of(value.begin(), value.end(), [](const Record& item) { return item.is_number(); });
+  const bool numbers =
+      value.is_array() && std::all_of(value.begin(), value.end(), [](const Record& item) { return item.is_number(); });
   if (!value.is_structured() || value.empty()) {
     text += plain(value);
     return;
@@ -54,7 +55,8 @@ Record event_json(const EventReport& event, const Scenario& scenario) {
   if (event.gap) record["gap"] = *event.gap;
   if (event.misalignment) record["misalignment"] = *event.misalignment;
   if (event.impulse) {
-    record["impulse"] = {{"linear", vector_record(event.impulse->force)}, {"angular", vector_record(event.impulse->torque)}};
+    record["impulse"] = {{"linear", vector_record(event.impulse->force)},
+                         {"angular", vector_record(event.impulse->torque)}};
   }
   if (!event.trees.empty()) {
     record["before"] = totals_record(event.before);
@@ -82,7 +84,8 @@ Record run_record(const Simulation& simulation, const Checkpoint& run, const std
     bodies.push_back({{"name", name}, {"file", trajectory_file_name(name)}});
   }
   for (const EventReport& event : simulation.events()) events.push_back(event_json(event, scenario));
-  for (const Warning& warning : simulation.warnings()) warnings.push_back(Warning{"", warning.place, warning.reason}.text());
+  for (const Warning& warning : simulation.warnings())
+    warnings.push_back(Warning{"", warning.place, warning.reason}.text());
   record["inputs"] = std::move(inputs);
   record["files"] = files;
   record["bodies"] = std::move(bodies);

@@ -24,8 +24,8 @@ MassPropertiesd read_given_mass(const JsonNode& node, const Rotationd& body_axes
 }
 
 BodySpec read_body(const JsonNode& node, const EnvironmentSpec& environment, ReadContext& context) {
-  node.allow({"name", "description", "mass", "center_of_mass", "body_axes", "inertia", "inertia_frame", "points", "attach",
-              "state", "drag", "radiation"});
+  node.allow({"name", "description", "mass", "center_of_mass", "body_axes", "inertia", "inertia_frame", "points",
+              "attach", "state", "drag", "radiation"});
   BodySpec body{.name = read_name(node.at("name")), .place = node.pointer()};
   if (node.has("description")) static_cast<void>(node.at("description").text());
   if (node.has("body_axes")) body.body_axes = node.at("body_axes").rotation();
@@ -52,7 +52,8 @@ BodySpec read_body(const JsonNode& node, const EnvironmentSpec& environment, Rea
 std::vector<BodySpec> read_bodies(const JsonNode& bodies, const EnvironmentSpec& environment, ReadContext& context) {
   const std::vector<JsonNode> nodes = bodies.items();
   if (nodes.empty()) bodies.refuse("must have at least one body");
-  if (nodes.size() > limits::bodies) bodies.fail(fmt::format("{} bodies are more than the limit of {}", nodes.size(), limits::bodies));
+  if (nodes.size() > limits::bodies)
+    bodies.fail(fmt::format("{} bodies are more than the limit of {}", nodes.size(), limits::bodies));
   std::vector<BodySpec> specs;
   specs.reserve(nodes.size());
   for (const JsonNode& node : nodes) specs.push_back(read_body(node, environment, context));

@@ -28,7 +28,8 @@ Action read_set_mass(const JsonNode& node) {
   SetMass change{.body = read_name(node.at("body")), .inertia = read_inertia(node)};
   if (node.has("mass")) change.mass = node.at("mass").not_negative(dimension::mass);
   if (node.has("center_of_mass")) change.center = node.at("center_of_mass").vector(dimension::length);
-  if (!change.mass && !change.center && !change.inertia) node.refuse("must give a 'mass', a 'center_of_mass' or an 'inertia'");
+  if (!change.mass && !change.center && !change.inertia)
+    node.refuse("must give a 'mass', a 'center_of_mass' or an 'inertia'");
   return change;
 }
 
@@ -51,8 +52,8 @@ Action read_stop(const JsonNode& node) {
 Condition read_condition(const JsonNode& node) {
   using Quantity = Condition::Quantity;
   using Direction = Condition::Direction;
-  node.allow({"body", "altitude", "apsis", "node", "shadow", "distance", "point", "to", "to_point", "direction", "after",
-              "delay", "repeat"});
+  node.allow({"body", "altitude", "apsis", "node", "shadow", "distance", "point", "to", "to_point", "direction",
+              "after", "delay", "repeat"});
   Condition condition{.body = read_name(node.at("body"))};
   const std::string_view kind = node.one_of({"altitude", "apsis", "node", "shadow", "distance"});
   const JsonNode value = node.at(kind);
@@ -69,7 +70,9 @@ Condition read_condition(const JsonNode& node) {
     condition.to_point = read_spot(node, "to_point");
   } else {
     node.forbid({"point", "direction"}, "without 'altitude' or 'distance'");
-    condition.quantity = kind == "apsis" ? Quantity::radial_speed : kind == "node" ? Quantity::northing : Quantity::sunlight;
+    condition.quantity = kind == "apsis"  ? Quantity::radial_speed
+                         : kind == "node" ? Quantity::northing
+                                          : Quantity::sunlight;
     condition.direction = kind == "apsis"  ? passage(value, "apoapsis", "periapsis")
                           : kind == "node" ? passage(value, "descending", "ascending")
                                            : passage(value, "enter", "exit");
@@ -101,7 +104,8 @@ Action read_attach(const JsonNode& attach, const std::optional<std::string>& bod
   if (body) attach.forbid({"body"}, "in a body's own 'attach'");
   const std::string name = body ? *body : read_name(attach.at("body"));
   if (attach.one_of({"to", "to_frame"}) == "to_frame") {
-    attach.forbid({"point", "to_point", "position", "orientation", "joint"}, "beside 'to_frame', which holds a tree where it is");
+    attach.forbid({"point", "to_point", "position", "orientation", "joint"},
+                  "beside 'to_frame', which holds a tree where it is");
     return Hold{name, static_cast<WorldFrame>(attach.at("to_frame").choice({"inertial", "planet_fixed"}))};
   }
   Attach joined{name, read_name(attach.at("to"))};

@@ -36,7 +36,8 @@ void apply_override(nlohmann::json& document, const std::string& assignment, con
   try {
     value = parse_json(std::string_view(assignment).substr(equals + 1), "");
   } catch (const Error&) {
-    throw Error::input(file, place, "the value must be JSON; text needs double quotes, kept from the shell as in '/rules=\"jeod\"'");
+    throw Error::input(file, place,
+                       "the value must be JSON; text needs double quotes, kept from the shell as in '/rules=\"jeod\"'");
   }
 
   nlohmann::json* node = &document;
@@ -44,7 +45,8 @@ void apply_override(nlohmann::json& document, const std::string& assignment, con
   for (const std::string& token : tokens) {
     const bool is_last = &token == &tokens.back(), removes = is_last && value.is_null();
     const auto refuse = [&](const std::string& reason) {
-      throw Error::input(file, place, fmt::format("{} {}", passed.empty() ? "the top level" : printable(passed), reason));
+      throw Error::input(file, place,
+                         fmt::format("{} {}", passed.empty() ? "the top level" : printable(passed), reason));
     };
     if (node->is_array()) {
       const auto size = static_cast<long long>(node->size());

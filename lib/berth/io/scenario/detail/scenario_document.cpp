@@ -19,7 +19,8 @@ IntegratorSpec read_integrator(const JsonNode& node) {
         node.at("method").choice({"adaptive", "rk4", "midpoint", "semi_implicit_euler"}));
   }
   if (integrator.method == IntegratorSpec::Method::adaptive) {
-    node.forbid({"step"}, "for the adaptive method; give a 'method' such as \"rk4\", or bound the step with 'max_step'");
+    node.forbid({"step"},
+                "for the adaptive method; give a 'method' such as \"rk4\", or bound the step with 'max_step'");
     if (node.has("tolerance")) integrator.tolerance = node.at("tolerance").positive();
     if (node.has("max_step")) integrator.max_step = node.at("max_step").positive(dimension::time);
   } else {
@@ -65,7 +66,8 @@ auto read_each(const JsonNode& owner, std::string_view key, Read read) {
 
 }  // namespace
 
-ScenarioFile read_scenario_document(const nlohmann::json& document, const std::filesystem::path& path, FileCache& cache) {
+ScenarioFile read_scenario_document(const nlohmann::json& document, const std::filesystem::path& path,
+                                    FileCache& cache) {
   const std::string source = path.string();
   const JsonNode root(document, source);
   if (root.is_object() && root.has("berth") && root.at("berth").json() != 1) {
@@ -73,7 +75,8 @@ ScenarioFile read_scenario_document(const nlohmann::json& document, const std::f
   }
   root.allow({"berth", "$schema", "description", "epoch", "duration", "integrator", "output", "rules", "environment",
               "bodies", "loads", "events", "reference", "dispersions"});
-  if (!root.has("berth")) root.fail("the key 'berth' is required: start the scenario with \"berth\": 1, its format version");
+  if (!root.has("berth"))
+    root.fail("the key 'berth' is required: start the scenario with \"berth\": 1, its format version");
   if (root.has("$schema")) static_cast<void>(root.at("$schema").text());
   if (root.has("dispersions")) root.at("dispersions").fail("'dispersions' is not built yet");
 

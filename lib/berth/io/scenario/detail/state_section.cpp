@@ -31,8 +31,10 @@ Geodetic read_geodetic(const JsonNode& node) {
   const Geodetic place{latitude.quantity(dimension::angle), longitude.quantity(dimension::angle),
                        node.quantity_or("height", dimension::length)};
   constexpr double quarter_turn = std::numbers::pi / 2 * (1 + 1e-15);
-  if (std::abs(place.latitude) > quarter_turn) latitude.refuse("must be within 90 deg of zero; a bare angle is in radians");
-  if (std::abs(place.longitude) > 4 * quarter_turn) longitude.refuse("must be within 360 deg of zero; a bare angle is in radians");
+  if (std::abs(place.latitude) > quarter_turn)
+    latitude.refuse("must be within 90 deg of zero; a bare angle is in radians");
+  if (std::abs(place.longitude) > 4 * quarter_turn)
+    longitude.refuse("must be within 360 deg of zero; a bare angle is in radians");
   return place;
 }
 
