@@ -136,8 +136,11 @@ Epoch::Reading Epoch::reading_on(TimeScale scale, const TimeRules& rules) const 
   // The table is by UTC days, so the day is the last one that has begun by this instant.
   int day = plain(*this).day + 1;
   while (on_day(*this + -detail::tai_minus_utc(rules, day), day).second < 0) --day;
-  const Reading first = on_day(*this + -detail::tai_minus_utc(rules, day), day);
-  return on_day(*this + -detail::tai_minus_utc(rules, day, first.seconds()), day);
+  // Until 1972 the offset drifted by up to 3e-8 s each second, so three passes leave nothing of that.
+  Reading reading{day, 0, 0};
+  for (int pass = 0; pass < 3; ++pass)
+    reading = on_day(*this + -detail::tai_minus_utc(rules, day, reading.seconds()), day);
+  return reading;
 }
 
 Epoch Epoch::parse(std::string_view text, const TimeRules& rules) {

@@ -1,0 +1,19 @@
+# The benchmarks. They are built only on request: apps/bench/run installs their peers and turns this folder on.
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GEOGRAPHICLIB REQUIRED IMPORTED_TARGET geographiclib)
+
+set(BERTH_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
+    "Other people's files, which some tests read in place and skip without")
+
+file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
+add_executable(berth_bench EXCLUDE_FROM_ALL main.cpp harness.cpp ${benchmarks})
+berth_configure(berth_bench)
+set_target_properties(berth_bench PROPERTIES UNITY_BUILD OFF)
+add_dependencies(berth_bench berth_cli)
+target_include_directories(berth_bench PRIVATE ${PROJECT_SOURCE_DIR}/apps)
+target_compile_definitions(berth_bench PRIVATE
+  BERTH_PROGRAM="$<TARGET_FILE:berth_cli>" BERTH_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BERTH_SHARED_DIR="${BERTH_SHARED_DIR}")
+target_link_libraries(berth_bench PRIVATE berth::berth fmt::fmt nlohmann_json::nlohmann_json PkgConfig::GEOGRAPHICLIB)
