@@ -4,6 +4,8 @@ function(berth_configure target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
     $<$<BOOL:${BERTH_WARNINGS_AS_ERRORS}>:-Werror>
+    # GCC 12 sees an overlap that is not there in "text" + std::string (its bug 105329).
+    $<$<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_LESS:$<CXX_COMPILER_VERSION>,13>>:-Wno-restrict>
     # No fused multiply-add unless it is asked for, so that scalar and vector code round alike.
     -ffp-contract=off -fno-math-errno)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${BERTH_UNITY} UNITY_BUILD_MODE GROUP)
