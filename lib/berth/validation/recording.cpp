@@ -18,7 +18,7 @@ class Tracker final : public Observer {
   Tracker(Simulation& simulation, const Recording& recording) : simulation_(simulation) {
     for (const Recording::Log& log : recording.logs) {
       Track& track = tracks_.emplace_back(Track{&log});
-      for (const Frame frame : {Frame::body, Frame::composite, Frame::structure}) {
+      for (const Frame frame : body_frames) {
         track.frames.push_back({"", simulation.scenario().bodies.at(log.body).name, frame, {{true, true, true, true}}});
         track.frames.back().samples.reserve(log.frames.at(0).samples.size());
       }

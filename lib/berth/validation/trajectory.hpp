@@ -18,6 +18,8 @@ enum class StatePart : std::uint8_t { position, velocity, attitude, rate };
 inline constexpr std::array<StatePart, 4> state_parts{StatePart::position, StatePart::velocity, StatePart::attitude,
                                                       StatePart::rate};
 
+inline constexpr std::array<Frame, 3> body_frames{Frame::body, Frame::composite, Frame::structure};
+
 /// "position", and so on.
 [[nodiscard]] std::string_view name_of(StatePart part);
 /// "m", "m/s", "rad" or "rad/s".

@@ -86,7 +86,9 @@ class CcsdsReader {
     };
     const FrameStated state{vector("", "km", dimension::length), vector("_DOT", "km/s", dimension::speed)};
     if (!state.is_finite()) keywords.refuse("X", "starts a state that is too large once it is in SI");
-    trajectory_of(keywords, {{true, true, false, false}}).samples.push_back({seconds_to(date), state});
+    Trajectory& trajectory = trajectory_of(keywords, {{true, true, false, false}});
+    trajectory.frame = source_.frame.value_or(Frame::composite);  // It is the orbit of the whole vehicle.
+    trajectory.samples.push_back({seconds_to(date), state});
     if (keywords.has("MAN_EPOCH_IGNITION")) {
       warn(keywords.place("MAN_EPOCH_IGNITION"), "the manoeuvres are not flown; write them as events or loads");
     }

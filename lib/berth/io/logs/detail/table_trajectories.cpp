@@ -12,8 +12,6 @@
 namespace berth::detail {
 namespace {
 
-constexpr Frame all_frames[] = {Frame::body, Frame::composite, Frame::structure};
-
 /// Trick writes "--" or "1" where no unit was declared, and had names of its own for some before it took up UDUNITS.
 double factor_of_logged(std::string_view unit, const Dimension& of) {
   if (unit.empty() || unit == "--" || unit == "1") return 1;
@@ -147,7 +145,7 @@ class StateColumns {
 std::vector<std::string> jeod_vehicles(const Table& table) {
   std::vector<std::string> vehicles;
   std::set<std::string> seen;
-  for (const Frame frame : all_frames) {
+  for (const Frame frame : body_frames) {
     const std::string marker = fmt::format(".{}.state.", jeod_name_of(frame));
     for (const Table::Column& column : table.columns()) {
       const std::size_t at = lower_case(column.name).rfind(marker);
@@ -173,7 +171,7 @@ Layout layout_of(const Table& table, const LogSource& source, std::string_view b
     return {"", {{source.frame.value_or(Frame::body), source.columns ? *source.columns : berth_columns()}}};
   }
   Layout layout{choose_vehicle(vehicles, source, body)};
-  for (const Frame frame : all_frames) {
+  for (const Frame frame : body_frames) {
     if (source.frame.value_or(frame) == frame) layout.frames.emplace_back(frame, jeod_columns(layout.vehicle, frame));
   }
   return layout;
