@@ -21,6 +21,8 @@ using Work = std::function<Exit()>;
 Work run_command(CLI::App& command);
 Work resume_command(CLI::App& command);
 Work check_command(CLI::App& command);
+Work compare_command(CLI::App& command);
+Work validate_command(CLI::App& command);
 
 /// The SCENARIO argument and --set.
 struct ScenarioArguments {

@@ -26,6 +26,8 @@ constexpr Subcommand subcommands[] = {
     {"run", run_command, "Run a scenario and write each body's trajectory"},
     {"resume", resume_command, "Go on with a run that was interrupted"},
     {"check", check_command, "Read and check a scenario without running it"},
+    {"compare", compare_command, "Compare two recorded trajectories"},
+    {"validate", validate_command, "Run every scenario that has a reference, and print one table"},
 };
 
 void refuse_unknown_subcommand(std::string_view word) {

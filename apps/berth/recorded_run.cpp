@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include <berth/io/logs/detail/comparison_output.hpp>
+#include <berth/io/logs/detail/log_writers.hpp>
+#include <berth/io/logs/detail/run_summary.hpp>
 #include <berth/io/logs/references.hpp>
 #include <berth/io/results/detail/run_record.hpp>
 #include <berth/io/results/detail/trajectory_writer.hpp>
@@ -28,6 +30,7 @@ struct Prepared {
         simulation(file.scenario),
         run{std::string(version()), request, detail::hash_inputs(request.scenario, file.inputs)} {
     run.request.scenario = std::filesystem::absolute(request.scenario).string();
+    detail::check_log_formats(file.scenario, request.extras);
     if (file.reference) recording = read_recording(file.scenario, *file.reference);
   }
 
@@ -40,7 +43,11 @@ struct Prepared {
 class RecordedRun : public Observer {
  public:
   RecordedRun(Prepared& prepared, detail::ResultsFolder& folder)
-      : prepared_(prepared), simulation_(prepared.simulation), folder_(folder), writer_(simulation_, folder) {
+      : prepared_(prepared),
+        simulation_(prepared.simulation),
+        folder_(folder),
+        writer_(simulation_, folder),
+        logs_(simulation_, folder, prepared.run.request.extras) {
     simulation_.add_observer(writer_);
     simulation_.add_observer(*this);
   }
@@ -67,12 +74,14 @@ class RecordedRun : public Observer {
       print_account();
       // If it is the results that could not be written, the partial folder stays as it is, to be resumed.
       if (error.file().starts_with(folder_.partial().string())) throw;
+      logs_.close();
       nlohmann::ordered_json failed = record("failed");
       failed["error"] = error.what();
       fmt::print("The rows so far are in {}\n", folder_.keep_failed(detail::readable_json(failed)).string());
       throw Error(Error::Kind::run, error.file(), error.place(), error.reason());
     }
     print_account();
+    logs_.close();
     nlohmann::ordered_json complete = record("complete");
     if (comparison) complete["comparison"] = detail::comparison_json(*comparison);
     folder_.publish(detail::readable_json(complete));
@@ -95,16 +104,25 @@ class RecordedRun : public Observer {
 
  private:
   std::optional<Comparison> run_and_compare() {
-    if (prepared_.recording && simulation_.time() == 0) return run_against(simulation_, *prepared_.recording);
+    if (simulation_.time() == 0) return run_from_start(simulation_);
     simulation_.run();
-    if (!prepared_.recording) return std::nullopt;
-    // A resumed run has not seen the early part of the reference, so another from the start, with the same bits, does.
+    if (!prepared_.recording && logs_.empty()) return std::nullopt;
+    // A comparison and the other formats need the whole run, so after a resume they get another, with the same bits.
     Simulation again(simulation_.scenario());
-    return run_against(again, *prepared_.recording);
+    return run_from_start(again);
+  }
+
+  std::optional<Comparison> run_from_start(Simulation& simulation) {
+    logs_.observe(simulation);
+    if (prepared_.recording) return run_against(simulation, *prepared_.recording);
+    simulation.run();
+    return std::nullopt;
   }
 
   [[nodiscard]] nlohmann::ordered_json record(std::string_view status) const {
-    return detail::run_record(simulation_, prepared_.run, folder_.file_names(), status);
+    nlohmann::ordered_json json = detail::run_record(simulation_, prepared_.run, folder_.file_names(), status);
+    json["setting"] = detail::setting_json(simulation_.scenario());
+    return json;
   }
 
   void save_checkpoint() {
@@ -137,6 +155,7 @@ class RecordedRun : public Observer {
   Simulation& simulation_;
   detail::ResultsFolder& folder_;
   detail::TrajectoryWriter writer_;
+  detail::LogWriters logs_;
   ProgressBar progress_;
   double next_checkpoint_ = 0;
   std::size_t warnings_printed_ = 0;

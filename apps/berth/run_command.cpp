@@ -9,6 +9,7 @@ namespace {
 struct RunOptions {
   ScenarioArguments scenario;
   std::string out, checkpoint_every;
+  std::vector<std::string> extras;
 };
 
 }  // namespace
@@ -22,8 +23,15 @@ Work run_command(CLI::App& command) {
       .add_option("--checkpoint-every", options->checkpoint_every,
                   "Simulated time between checkpoints, such as 600 or '10 min', for 'berth resume'")
       ->type_name("TIME");
+  const auto add_extra = [&](const std::string& name, const std::string& help) {
+    command.add_flag_callback(
+        "--" + name, [options, name] { options->extras.push_back(name); }, help);
+  };
+  add_extra("oem", "Also write each body's orbit as a CCSDS OEM");
+  add_extra("aem", "Also write each body's attitude as a CCSDS AEM");
+  add_extra("trick", "Also write each body's frames as a Trick text log, with JEOD's names");
   return [options] {
-    detail::RunRequest request{options->scenario.path, options->scenario.overrides};
+    detail::RunRequest request{options->scenario.path, options->scenario.overrides, options->extras};
     if (!options->checkpoint_every.empty()) {
       request.checkpoint_every =
           positive_quantity("--checkpoint-every", options->checkpoint_every, detail::dimension::time);

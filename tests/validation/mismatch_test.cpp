@@ -38,7 +38,8 @@ TEST_CASE("a conjugated or reordered quaternion is named") {
   check_cause([](double, FrameStated& s) { s.attitude = s.attitude.inverse(); }, "is the conjugate");
   check_cause([](double, FrameStated& s) { s.attitude = scalar_last(s.attitude); },
               "reordered: the reference's has the scalar last");
-  check_cause([](double, FrameStated& s) { s.attitude = scalar_last(s.attitude.inverse()); }, "reordered and conjugated");
+  check_cause([](double, FrameStated& s) { s.attitude = scalar_last(s.attitude.inverse()); },
+              "reordered and conjugated");
 }
 
 TEST_CASE("feet, kilometres and degrees are named") {
@@ -58,14 +59,19 @@ TEST_CASE("feet, kilometres and degrees are named") {
 }
 
 TEST_CASE("another frame of the body is named, also one that moves at an event") {
-  check_cause([](double, FrameStated& s) { s = s.at(Posed{{3, 0, 4}, Rotationd::exp({0, std::numbers::pi / 2, 0})}); },
-              "another frame of the body, as far as 5 m and 90 deg");
+  check_cause(
+      [](double, FrameStated& s) {
+        s = s.at(Posed{{3, 0, 4}, Rotationd::exp({0, std::numbers::pi / 2, 0})});
+      },
+      "another frame of the body, as far as 5 m and 90 deg");
   check_cause([](double time, FrameStated& s) { s = s.at(Vector3d(time < 3000 ? 7 : 2, 0, 0)); },
               "another frame of the body, as far as 7 m", {{{3000, "detach"}}});
 }
 
 TEST_CASE("a shift in time is named by its size") {
-  const auto shifted = [](double shift) { return [=](double time, FrameStated& s) { s = orbiting_top(time + shift); }; };
+  const auto shifted = [](double shift) {
+    return [=](double time, FrameStated& s) { s = orbiting_top(time + shift); };
+  };
   check_cause(shifted(1.0 / 32), "one step (0.03125 s): the reference is ahead", {.step = 1.0 / 32});
   check_cause(shifted(-60), "one step of the samples (60 s): the reference is behind");
   check_cause(shifted(33), "whole seconds (33 s)");
@@ -73,15 +79,20 @@ TEST_CASE("a shift in time is named by its size") {
 }
 
 TEST_CASE("another mu is named, with its size") {
-  check_cause([](double time, FrameStated& s) { s = orbiting_top(time, 3.98600436e14); }, "smaller than ours by 5.5e+06");
+  check_cause([](double time, FrameStated& s) { s = orbiting_top(time, 3.98600436e14); },
+              "smaller than ours by 5.5e+06");
   check_cause([](double time, FrameStated& s) { s = orbiting_top(time, 3.986004418e14); }, "larger than ours by 3e+05");
 }
 
 TEST_CASE("two mistakes are both named, and a drift that is none of them gets no cause") {
-  const auto both = [](double, FrameStated& s) { s = {s.position / 1e3, s.velocity / 1e3, s.attitude.inverse(), s.rate}; };
+  const auto both = [](double, FrameStated& s) {
+    s = {s.position / 1e3, s.velocity / 1e3, s.attitude.inverse(), s.rate};
+  };
   CHECK(causes_of(both).size() == 2);
   CHECK(causes_of([](double time, FrameStated& s) { s.position += 1e-10 * time * time * s.velocity; }).empty());
-  CHECK(causes_of([](double time, FrameStated& s) { s.attitude = s.attitude * Rotationd::exp({1e-7 * time, 0, 0}); }).empty());
+  CHECK(causes_of([](double time, FrameStated& s) {
+          s.attitude = s.attitude * Rotationd::exp({1e-7 * time, 0, 0});
+        }).empty());
 }
 
 }  // namespace

@@ -28,7 +28,8 @@ inline FrameStated orbiting_top(double time, double mu = earth_mu) {
 inline std::vector<Trajectory> sampled(const std::function<FrameStated(double)>& motion, double every, double start = 0,
                                        double end = 6000) {
   Trajectory trajectory{"a.csv", "sat", Frame::body, {{true, true, true, true}}};
-  for (int i = 0; start + i * every <= end; ++i) trajectory.samples.push_back({start + i * every, motion(start + i * every)});
+  for (int i = 0; start + i * every <= end; ++i)
+    trajectory.samples.push_back({start + i * every, motion(start + i * every)});
   return {trajectory};
 }
 

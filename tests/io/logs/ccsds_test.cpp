@@ -21,8 +21,10 @@ COMMENT a = b
 )";
 
 std::string small_aem(std::string_view version, std::string_view metadata, std::string_view row) {
-  return fmt::format("CCSDS_AEM_VERS = {}\nMETA_START\nOBJECT_NAME = SAT\nTIME_SYSTEM = TT\n{}\nMETA_STOP\nDATA_START\n"
-                     "2020-01-01T00:00:00 {}\nDATA_STOP\n", version, metadata, row);
+  return fmt::format(
+      "CCSDS_AEM_VERS = {}\nMETA_START\nOBJECT_NAME = SAT\nTIME_SYSTEM = TT\n{}\nMETA_STOP\nDATA_START\n"
+      "2020-01-01T00:00:00 {}\nDATA_STOP\n",
+      version, metadata, row);
 }
 
 LogFile log_in(WorldSetting setting, const std::string& text) { return parse_log(text, {"a.log"}, setting); }
@@ -44,9 +46,10 @@ TEST_CASE("EME2000 is turned to the GCRF by the frame bias") {
 
 TEST_CASE("frames of date are turned to J2000") {
   // The textbook example of the IAU 1976/1980 reduction, without the observed pole offsets.
-  const std::string opm = "CCSDS_OPM_VERS = 2.0\nOBJECT_NAME = SAT\nCENTER_NAME = EARTH\nREF_FRAME = TOD\n"
-                          "TIME_SYSTEM = UTC\nEPOCH = 2004-04-06T07:51:28.386009\nX = 5094.5147804\nY = 6127.3664612 [km]\n"
-                          "Z = 6380344.5328 [m]\nX_DOT = 0\nY_DOT = 0\nZ_DOT = 0\n";
+  const std::string opm =
+      "CCSDS_OPM_VERS = 2.0\nOBJECT_NAME = SAT\nCENTER_NAME = EARTH\nREF_FRAME = TOD\n"
+      "TIME_SYSTEM = UTC\nEPOCH = 2004-04-06T07:51:28.386009\nX = 5094.5147804\nY = 6127.3664612 [km]\n"
+      "Z = 6380344.5328 [m]\nX_DOT = 0\nY_DOT = 0\nZ_DOT = 0\n";
   CHECK(gap(first_state(log_of(opm)).position, Vector3d(5102509.6, 6123011.52, 6378136.3)) < 1e-3);
 }
 
@@ -80,17 +83,22 @@ TEST_CASE("every way to write one oblique attitude and rate in an AEM reads the 
   // The attitude is zyx (90, 0, 60), whose quaternion is (a, b, b, a). The body turns at 1 deg/s about the inertial z,
   // which is (0, sin 60, cos 60) in its own axes.
   const double a = std::sqrt(6.0) / 4, b = std::sqrt(2.0) / 4, s = std::sqrt(3.0) / 2, k = std::numbers::pi / 360;
-  const std::string to_body = "REF_FRAME_A = ICRF\nREF_FRAME_B = SC_BODY_1\n", from_body = "REF_FRAME_A = SC_BODY_1\nREF_FRAME_B = ICRF\n";
+  const std::string to_body = "REF_FRAME_A = ICRF\nREF_FRAME_B = SC_BODY_1\n",
+                    from_body = "REF_FRAME_A = SC_BODY_1\nREF_FRAME_B = ICRF\n";
   const auto row = [](std::initializer_list<double> numbers) {
     std::string text;
     for (const double number : numbers) text += fmt::format(" {}", number);
     return text;
   };
-  const std::string derivative = "ATTITUDE_TYPE = QUATERNION/DERIVATIVE\n", angvel = "ATTITUDE_TYPE = QUATERNION/ANGVEL\n";
+  const std::string derivative = "ATTITUDE_TYPE = QUATERNION/DERIVATIVE\n",
+                    angvel = "ATTITUDE_TYPE = QUATERNION/ANGVEL\n";
   for (const std::string& text : {
-           small_aem("1.0", to_body + derivative + "ATTITUDE_DIR = A2B\nQUATERNION_TYPE = FIRST", row({a, b, b, a, -k * a, -k * b, k * b, k * a})),
-           small_aem("1.0", to_body + derivative + "ATTITUDE_DIR = B2A\nQUATERNION_TYPE = LAST", row({-b, -b, -a, a, k * b, -k * b, -k * a, -k * a})),
-           small_aem("1.0", from_body + derivative + "ATTITUDE_DIR = B2A\nQUATERNION_TYPE = LAST", row({b, b, a, a, -k * b, k * b, k * a, -k * a})),
+           small_aem("1.0", to_body + derivative + "ATTITUDE_DIR = A2B\nQUATERNION_TYPE = FIRST",
+                     row({a, b, b, a, -k * a, -k * b, k * b, k * a})),
+           small_aem("1.0", to_body + derivative + "ATTITUDE_DIR = B2A\nQUATERNION_TYPE = LAST",
+                     row({-b, -b, -a, a, k * b, -k * b, -k * a, -k * a})),
+           small_aem("1.0", from_body + derivative + "ATTITUDE_DIR = B2A\nQUATERNION_TYPE = LAST",
+                     row({b, b, a, a, -k * b, k * b, k * a, -k * a})),
            small_aem("2.0", to_body + angvel + "ANGVEL_FRAME = ICRF", row({b, b, a, a, 0, 0, 1})),
            small_aem("2.0", to_body + angvel + "ANGVEL_FRAME = SC_BODY_1", row({b, b, a, a, 0, s, 0.5})),
            small_aem("2.0", from_body + angvel + "ANGVEL_FRAME = ICRF", row({-b, -b, -a, a, 0, 0, -1})),
@@ -102,8 +110,9 @@ TEST_CASE("every way to write one oblique attitude and rate in an AEM reads the 
     CHECK(gap(state.attitude * Vector3d::UnitY(), Vector3d(-0.5, 0, s)) < 8 * eps);
     CHECK(relative_gap(state.rate, Vector3d(2 * k * Vector3d(0, s, 0.5))) < 8 * eps);
   }
-  check_refusal([&] { return log_of(small_aem("1.0", to_body + "ATTITUDE_DIR = A2B\nATTITUDE_TYPE = QUATERNION", "0 0 0 1")); },
-                {"must include QUATERNION_TYPE"});
+  check_refusal(
+      [&] { return log_of(small_aem("1.0", to_body + "ATTITUDE_DIR = A2B\nATTITUDE_TYPE = QUATERNION", "0 0 0 1")); },
+      {"must include QUATERNION_TYPE"});
   check_refusal([&] { return log_of(small_aem("2.0", to_body + "ATTITUDE_TYPE = SPIN", "0 0 0 1")); },
                 {"ATTITUDE_TYPE = SPIN is not read"});
 }
@@ -112,8 +121,9 @@ TEST_CASE("published CCSDS messages are read, or refused for a stated reason") {
   const auto folder = shared_path("formats/ccsds");
   if (!folder) return;
   const std::map<std::string, std::size_t> samples{
-      {"AEMExample01.aem", 4}, {"AEMExample04.aem", 11}, {"ISS.resampled.truncated.oem", 25}, {"OEMExample3.oem", 5},
-      {"OEMExample5.oem", 49}, {"OPMExample2.opm", 1},   {"OPMExample3.opm", 1}};
+      {"AEMExample01.aem", 4}, {"AEMExample04.aem", 11}, {"ISS.resampled.truncated.oem", 25},
+      {"OEMExample3.oem", 5},  {"OEMExample5.oem", 49},  {"OPMExample2.opm", 1},
+      {"OPMExample3.opm", 1}};
   const std::map<std::string, std::string> refusals{{"AEMExample05.aem", "none of its 1 rows lies between USEABLE"},
                                                     {"AEMExample08.aem", "REF_FRAME_A = STARTRACKER_2"},
                                                     {"OEMExample1.oem", "none of its"},

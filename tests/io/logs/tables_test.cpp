@@ -13,8 +13,9 @@ namespace berth::test {
 namespace {
 
 std::string position_names(std::string_view frame, std::string_view unit = "m") {
-  return fmt::format(",{0}.state.trans.position[0] {{{1}}},{0}.state.trans.position[1] {{{1}}},{0}.state.trans.position[2] {{{1}}}",
-                     frame, unit);
+  return fmt::format(
+      ",{0}.state.trans.position[0] {{{1}}},{0}.state.trans.position[1] {{{1}}},{0}.state.trans.position[2] {{{1}}}",
+      frame, unit);
 }
 
 /// Writes a .trk file.
@@ -39,9 +40,11 @@ TEST_CASE("JEOD's quaternion and matrix both turn into berth's attitude") {
   const std::string q = "v.core_body.state.rot.Q_parent_this.";
   std::string matrix = "sys.exec.out.time {s}";
   for (int i = 0; i < 9; ++i) matrix += fmt::format(",v.core_body.state.rot.T_parent_this[{}][{}] {{1}}", i / 3, i % 3);
-  for (const std::string& text : {fmt::format("{0}vector[2] {{--}},sys.exec.out.time {{s}},{0}vector[0],{0}vector[1],{0}scalar\n"
-                                              "-0.7071067811865476,0,0,0,0.7071067811865476\n", q),
-                                  matrix + "\n0,0,1,0,-1,0,0,0,0,1\n"}) {
+  for (const std::string& text :
+       {fmt::format("{0}vector[2] {{--}},sys.exec.out.time {{s}},{0}vector[0],{0}vector[1],{0}scalar\n"
+                    "-0.7071067811865476,0,0,0,0.7071067811865476\n",
+                    q),
+        matrix + "\n0,0,1,0,-1,0,0,0,0,1\n"}) {
     const LogFile log = log_of(text);
     CHECK(gap(first_state(log).attitude * Vector3d::UnitX(), Vector3d::UnitY()) < 4 * eps);
     CHECK(log.frames[0].holds.values == std::array{false, false, true, false});
@@ -160,8 +163,9 @@ TEST_CASE("Trick's own sample logs open, and their binary and text forms agree")
 TEST_CASE("JEOD's stock log is the same in binary and in text, in all three frames") {
   const auto folder = shared_path("reference/trick_logs");
   if (!folder) return;
-  const Comparison comparison = compare(log_at(*folder / "run_9d_log_state.trk").frames,
-                                        log_at(*folder / "run_9d_log_state_ASCII.csv").frames, {2e-9, 2e-12, 1e-15, 1e-17});
+  const Comparison comparison =
+      compare(log_at(*folder / "run_9d_log_state.trk").frames, log_at(*folder / "run_9d_log_state_ASCII.csv").frames,
+              {2e-9, 2e-12, 1e-15, 1e-17});
   CHECK(comparison.passed());
   CHECK(comparison.trajectories.size() == 3);
   CHECK(comparison.trajectories.at(2).gaps[StatePart::rate].samples == 481);
@@ -174,13 +178,19 @@ TEST_CASE("logs of other JEOD simulations are read by their names, and NESC's ch
   CHECK(log_at(*folder / "jeod/dynamic_mass_nominal.csv").frames.size() == 2);
   CHECK(first_state(log_at(*folder / "jeod/gravity_fast_off.csv")).velocity == Vector3d(0, 8000, 0));
   CHECK(first_state(log_at(*folder / "jeod/detach_axial_impulse.csv", {.vehicle = "bodyA"})).position.x() == -1);
-  CHECK(log_at(*folder / "jeod/contact_attach_and_detach.csv", {.vehicle = "override"}).frames[0].holds[StatePart::attitude]);
+  CHECK(log_at(*folder / "jeod/contact_attach_and_detach.csv", {.vehicle = "override"})
+            .frames[0]
+            .holds[StatePart::attitude]);
 
-  const LogSource nesc{.columns = parse_column_map(R"({"position": ["eiPosition_m_X", "eiPosition_m_Y", "eiPosition_m_Z"],
-    "velocity": ["eiVelocity_m_s_X", "eiVelocity_m_s_Y", "eiVelocity_m_s_Z"]})", "map")};
+  const LogSource nesc{.columns =
+                           parse_column_map(R"({"position": ["eiPosition_m_X", "eiPosition_m_Y", "eiPosition_m_Z"],
+    "velocity": ["eiVelocity_m_s_X", "eiVelocity_m_s_Y", "eiVelocity_m_s_Z"]})",
+                                            "map")};
   const auto gap_to_b = [&](const char* other) {
     return compare(log_at(*folder / "nesc/Orbit_06a_sim_B.csv", nesc).frames, log_at(*folder / other, nesc).frames,
-                   {.position = 0.1}).trajectories.at(0).gaps[StatePart::position];
+                   {.position = 0.1})
+        .trajectories.at(0)
+        .gaps[StatePart::position];
   };
   CHECK(gap_to_b("nesc/Orbit_06a_sim_C.csv").largest == doctest::Approx(0.08).scale(0).epsilon(0.1));
   CHECK(gap_to_b("nesc/Orbit_06a_sim_D.csv").samples == 481);  // Its times drift.

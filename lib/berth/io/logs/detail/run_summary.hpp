@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <vector>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <berth/io/logs/log_file.hpp>
 #include <berth/validation/comparison.hpp>
 
@@ -14,6 +16,9 @@ struct RunSummary {
   WorldSetting setting;
   std::vector<Warning> warnings;
 };
+
+/// For "setting" in run.json: the epoch, the inertial frame and the step.
+[[nodiscard]] nlohmann::ordered_json setting_json(const Scenario& scenario);
 
 /// Empty if the file is not among the results of a run.
 [[nodiscard]] RunSummary summary_beside(const std::filesystem::path& trajectory);

@@ -44,6 +44,10 @@ class OpenFile {
     if (close(std::exchange(descriptor_, -1)) != 0) throw file_error(path_, "write the file");
   }
 
+  void seek(std::uint64_t offset) {
+    if (lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) throw file_error(path_, "write the file");
+  }
+
   /// Empty at the end of the file.
   [[nodiscard]] std::string_view read_some() {
     const ssize_t count = read(descriptor_, buffer_.data(), buffer_.size());
@@ -71,6 +75,12 @@ void append_to_file(const std::filesystem::path& path, std::string_view bytes) {
   OpenFile(path, O_WRONLY | O_CREAT | O_APPEND).write_and_close(bytes, false);
 }
 
+void overwrite_in_file(const std::filesystem::path& path, std::uint64_t offset, std::string_view bytes) {
+  OpenFile file(path, O_WRONLY);
+  file.seek(offset);
+  file.write_and_close(bytes, false);
+}
+
 void replace_file(const std::filesystem::path& path, std::string_view bytes, bool durable) {
   const std::filesystem::path draft = path.parent_path() / fmt::format(".berth-{}-{}.tmp", getpid(), gettid());
   try {
@@ -80,6 +90,13 @@ void replace_file(const std::filesystem::path& path, std::string_view bytes, boo
     unlink(draft.c_str());
     throw Error(Error::Kind::run, path.string(), "", error.reason());
   }
+}
+
+void write_named_file(const std::filesystem::path& path, std::string_view bytes) {
+  std::error_code unknown;
+  const std::filesystem::file_status status = std::filesystem::symlink_status(path, unknown);
+  if (!exists(status) || is_regular_file(status)) return replace_file(path, bytes);
+  OpenFile(path, O_WRONLY | O_CREAT | O_TRUNC).write_and_close(bytes, false);
 }
 
 void sync_file(const std::filesystem::path& path) { OpenFile(path, O_WRONLY).write_and_close("", true); }

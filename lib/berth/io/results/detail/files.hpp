@@ -1,6 +1,7 @@
 // Writing files so that no failure goes unnoticed. Each function throws a run error that names the file and the cause.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -10,8 +11,14 @@ namespace berth::detail {
 /// Adds to the end of a file, which is made if need be. No handle stays open.
 void append_to_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Replaces bytes inside a file.
+void overwrite_in_file(const std::filesystem::path& path, std::uint64_t offset, std::string_view bytes);
+
 /// A reader sees the old file or the new one, whole, whatever happens. With `durable`, so does one after a power cut.
 void replace_file(const std::filesystem::path& path, std::string_view bytes, bool durable = false);
+
+/// Writes a file that the user named. A link, a pipe or a device such as /dev/stdout is written to, not replaced.
+void write_named_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Waits until the file is on the disk.
 void sync_file(const std::filesystem::path& path);

@@ -87,11 +87,11 @@ void ResultsFolder::begin(std::string_view record, std::vector<Warning>& warning
   });
 }
 
-std::size_t ResultsFolder::add_file(std::string name) {
+std::size_t ResultsFolder::add_file(std::string name, OnResume on_resume) {
   constexpr std::size_t longest_name = 255;
   if (name.size() > longest_name)
     throw Error::input("", "", in_quotes(name) + " is too long for a file's name; shorten the body's");
-  files_.push_back({std::move(name)});
+  files_.push_back({.name = std::move(name), .on_resume = on_resume});
   return files_.size() - 1;
 }
 
@@ -102,6 +102,11 @@ void ResultsFolder::append(std::size_t file, std::string_view bytes) {
   waiting_bytes_ += bytes.size();
   if (files_[file].waiting.size() >= most_for_one) flush(files_[file]);
   if (waiting_bytes_ >= std::max(least_for_all, share_of_each * files_.size())) flush();
+}
+
+void ResultsFolder::overwrite(std::size_t file, std::uint64_t offset, std::string_view bytes) {
+  flush(files_[file]);
+  overwrite_in_file(partial_ / files_[file].name, offset, bytes);
 }
 
 void ResultsFolder::flush(File& file) {
@@ -129,7 +134,8 @@ std::vector<std::uint64_t> ResultsFolder::sync() {
   std::vector<std::uint64_t> sizes;
   for (const File& file : files_) {
     sync_file(partial_ / file.name);
-    in_folder(folder_, [&] { sizes.push_back(fs::file_size(partial_ / file.name)); });
+    in_folder(folder_,
+              [&] { sizes.push_back(file.on_resume == OnResume::go_on ? fs::file_size(partial_ / file.name) : 0); });
   }
   return sizes;
 }
@@ -145,7 +151,7 @@ void ResultsFolder::rewind(const std::vector<std::uint64_t>& sizes) {
   }
   for (std::size_t i = 0; i < files_.size(); ++i) {
     in_folder(folder_, [&] { fs::resize_file(partial_ / files_[i].name, sizes[i]); });
-    files_[i] = {files_[i].name, "", true};
+    files_[i] = {files_[i].name, "", true, files_[i].on_resume};
   }
   waiting_bytes_ = 0;
 }

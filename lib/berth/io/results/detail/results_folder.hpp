@@ -12,6 +12,9 @@
 
 namespace berth::detail {
 
+/// What becomes of a file when its run is resumed.
+enum class OnResume { go_on, start_again };
+
 /// A run writes into DIR/partial, and only a finished one is moved up into DIR, with run.json last. While files are
 /// being moved, the earlier results are whole in DIR/replaced, and whoever opens the folder next finishes the move.
 class ResultsFolder {
@@ -28,8 +31,10 @@ class ResultsFolder {
   void begin(std::string_view record, std::vector<Warning>& warnings);
 
   /// Adds a file to the partial folder, and gives the index that append() takes. No handle is held for it.
-  [[nodiscard]] std::size_t add_file(std::string name);
+  [[nodiscard]] std::size_t add_file(std::string name, OnResume on_resume = OnResume::go_on);
   void append(std::size_t file, std::string_view bytes);
+  /// Replaces bytes that were appended.
+  void overwrite(std::size_t file, std::uint64_t offset, std::string_view bytes);
   void flush();
   [[nodiscard]] std::vector<std::string> file_names() const;
 
@@ -47,6 +52,7 @@ class ResultsFolder {
   struct File {
     std::string name, waiting;
     bool exists = false;
+    OnResume on_resume = OnResume::go_on;
   };
 
   void flush(File& file);

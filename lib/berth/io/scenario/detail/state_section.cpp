@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include <berth/io/logs/detail/recorded_state.hpp>
 #include <berth/io/scenario/detail/sections.hpp>
 
 namespace berth::detail {
@@ -40,9 +41,9 @@ Geodetic read_geodetic(const JsonNode& node) {
 
 }  // namespace
 
-StartState read_state(const JsonNode& state, const EnvironmentSpec& /*environment*/, ReadContext& /*context*/) {
+StartState read_state(const JsonNode& state, const EnvironmentSpec& environment, ReadContext& context) {
   state.allow({"of", "position", "velocity", "frame", "relative_to", "orbit", "geodetic", "attitude", "attitude_frame",
-               "rate", "rate_frame"});
+               "rate", "rate_frame", "from"});
   StartState start;
   if (state.has("of")) start.of = static_cast<Frame>(state.at("of").choice({"body", "composite", "structure"}));
   const std::string_view form = state.at_most_one_of({"position", "orbit", "geodetic"});
@@ -64,6 +65,7 @@ StartState read_state(const JsonNode& state, const EnvironmentSpec& /*environmen
   start.attitude_frame = read_world_frame(state, "attitude_frame");
   start.rate = state.vector_or_zero("rate", dimension::rate);
   start.rate_frame = read_world_frame(state, "rate_frame");
+  if (state.has("from")) read_recorded_state(state, environment, context, start);
   return start;
 }
 
