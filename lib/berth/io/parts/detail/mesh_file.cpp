@@ -1,0 +1,27 @@
+#include <berth/io/parts/detail/mesh_file.hpp>
+#include <berth/io/text/detail/text_file.hpp>
+#include <berth/shapes/detail/mesh_surfaces.hpp>
+#include <berth/support/detail/words.hpp>
+#include <berth/support/error.hpp>
+
+namespace berth::detail {
+
+bool is_mesh_file(const std::filesystem::path& path) {
+  const std::string ending = lower_case(path.extension().string());
+  return ending == ".stl" || ending == ".obj";
+}
+
+MeshFile read_mesh_file(const std::filesystem::path& path, bool as_shell) {
+  const std::string file = path.string();
+  if (!is_mesh_file(path)) throw Error::input(file, "", "a mesh must be an STL or OBJ file, named .stl or .obj");
+  try {
+    const auto parse = lower_case(path.extension().string()) == ".stl" ? parse_stl : parse_obj;
+    const Mesh mesh = parse(read_bytes(path), file);
+    if (mesh.triangles().empty()) throw Error::input(file, "", "the mesh has no faces");
+    return {as_shell ? measure_shell(mesh) : measure_solid(mesh), bounds_of(mesh)};
+  } catch (const Error& error) {
+    throw error.in_file(file);
+  }
+}
+
+}  // namespace berth::detail

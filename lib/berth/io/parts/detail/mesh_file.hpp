@@ -1,0 +1,28 @@
+// Reads STL and OBJ files. Coordinates stay in the file's own unit, and `file` is for messages.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include <berth/shapes/mesh.hpp>
+
+namespace berth::detail {
+
+/// Text or binary, told apart by the length of the bytes and not by their first word.
+[[nodiscard]] Mesh parse_stl(std::string_view bytes, const std::string& file);
+
+[[nodiscard]] Mesh parse_obj(std::string_view bytes, const std::string& file);
+
+/// Whether the name ends in .stl or .obj, in any letter case.
+[[nodiscard]] bool is_mesh_file(const std::filesystem::path& path);
+
+struct MeshFile {
+  MeshMeasure measure;
+  Eigen::AlignedBox3d bounds;
+};
+
+/// Reads a mesh and measures it, as a solid or as a thin shell.
+[[nodiscard]] MeshFile read_mesh_file(const std::filesystem::path& path, bool as_shell);
+
+}  // namespace berth::detail

@@ -1,0 +1,39 @@
+// Reads a parts list, as a spreadsheet saves one.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <berth/shapes/uncertainty.hpp>
+#include <berth/support/error.hpp>
+
+namespace berth::detail {
+
+/// What a column of products of inertia holds.
+enum class ProductSign {
+  tensor,    ///< The tensor's own terms: minus the integral of xy dm.
+  integral,  ///< The integral of xy dm.
+};
+
+struct ListedPart : UncertainPart {
+  std::string name;
+  std::optional<std::size_t> parent;
+  std::size_t line = 0;  ///< 0 for an assembly that has no row of its own.
+};
+
+struct PartsList {
+  std::vector<ListedPart> parts;  ///< Parts and assemblies, all in the one frame of the list.
+  bool has_sigmas = false;
+  std::vector<Warning> warnings;
+
+  [[nodiscard]] MassPropertiesd total() const;
+};
+
+/// `products` is what the user has stated outside the file, if anything.
+[[nodiscard]] PartsList parse_parts_list(std::string_view bytes, const std::string& file,
+                                         std::optional<ProductSign> products = {});
+
+}  // namespace berth::detail

@@ -1,0 +1,38 @@
+// Reads a robot description.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <berth/sim/scenario.hpp>
+#include <berth/support/error.hpp>
+
+namespace berth::detail {
+
+/// A joint that follows another: its position is the other's times `multiplier`, plus `offset`.
+struct Mimic {
+  std::string joint;
+  double multiplier = 1;
+  double offset = 0;
+};
+
+struct RobotLink {
+  BodySpec body;      ///< Its structure frame is the link's. Its joint is locked, at zero.
+  std::string joint;  ///< The name of the joint to its parent. The root has none.
+  std::optional<Mimic> mimic;
+};
+
+struct Robot {
+  std::vector<RobotLink> links;  ///< Each after its parent, so the root is first.
+  std::vector<Warning> warnings;
+};
+
+[[nodiscard]] Robot parse_urdf(std::string_view bytes, const std::string& file);
+
+/// To be called once the positions are set. Puts each mimic joint where its leader says, and takes the stops from any
+/// joint that is then beyond them, with a warning. Zero is beyond the stops of many a real joint.
+void settle_joints(Robot& robot, const std::string& file);
+
+}  // namespace berth::detail

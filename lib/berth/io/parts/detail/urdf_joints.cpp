@@ -1,0 +1,51 @@
+#include <map>
+
+#include <fmt/core.h>
+
+#include <berth/io/parts/detail/urdf.hpp>
+#include <berth/support/detail/words.hpp>
+
+namespace berth::detail {
+namespace {
+
+using LinksByJoint = std::map<std::string_view, const RobotLink*>;
+
+double mimicked_position(const RobotLink& follower, const LinksByJoint& by_joint, const std::string& file) {
+  constexpr int longest_chain = 64;
+  double multiplier = 1, offset = 0;
+  const RobotLink* link = &follower;
+  for (int steps = 0; link->mimic; ++steps) {
+    const auto leader = by_joint.find(link->mimic->joint);
+    if (leader == by_joint.end() || steps == longest_chain) {
+      throw Error::input(file, follower.body.place,
+                         fmt::format("joint {} mimics {}, which {}", in_quotes(link->joint), in_quotes(link->mimic->joint),
+                                     leader == by_joint.end() ? "does not exist" : "mimics it in turn"));
+    }
+    offset += multiplier * link->mimic->offset;
+    multiplier *= link->mimic->multiplier;
+    link = leader->second;
+  }
+  return multiplier * link->body.attach->joint.position[0] + offset;
+}
+
+}  // namespace
+
+void settle_joints(Robot& robot, const std::string& file) {
+  LinksByJoint by_joint;
+  for (const RobotLink& link : robot.links) {
+    if (link.body.attach) by_joint.emplace(link.joint, &link);
+  }
+  for (RobotLink& link : robot.links) {
+    if (!link.body.attach) continue;
+    JointSpec& joint = link.body.attach->joint;
+    if (link.mimic) joint.position[0] = mimicked_position(link, by_joint, file);
+    if (joint.position[0] >= joint.lower && joint.position[0] <= joint.upper) continue;
+    robot.warnings.push_back({file, link.body.place,
+                              fmt::format("joint {} is at {:g}, outside its limits of {:g} to {:g}; give it a position",
+                                          in_quotes(link.joint), joint.position[0], joint.lower, joint.upper)});
+    joint.lower = JointSpec().lower;
+    joint.upper = JointSpec().upper;
+  }
+}
+
+}  // namespace berth::detail
