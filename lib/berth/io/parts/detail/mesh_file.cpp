@@ -18,7 +18,9 @@ MeshFile read_mesh_file(const std::filesystem::path& path, bool as_shell) {
     const auto parse = lower_case(path.extension().string()) == ".stl" ? parse_stl : parse_obj;
     const Mesh mesh = parse(read_bytes(path), file);
     if (mesh.triangles().empty()) throw Error::input(file, "", "the mesh has no faces");
-    return {as_shell ? measure_shell(mesh) : measure_solid(mesh), bounds_of(mesh)};
+    MeshFile read{as_shell ? measure_shell(mesh) : measure_solid(mesh), bounds_of(mesh), as_shell};
+    for (const std::string& reason : read.measure.warnings) read.warnings.push_back({file, "", reason});
+    return read;
   } catch (const Error& error) {
     throw error.in_file(file);
   }

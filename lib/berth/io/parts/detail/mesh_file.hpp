@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <berth/shapes/mesh.hpp>
+#include <berth/support/error.hpp>
 
 namespace berth::detail {
 
@@ -20,6 +21,13 @@ namespace berth::detail {
 struct MeshFile {
   MeshMeasure measure;
   Eigen::AlignedBox3d bounds;
+  bool is_shell = false;
+  std::vector<Warning> warnings;
+
+  /// The volume or the area, with the coordinates multiplied by `scale`.
+  [[nodiscard]] double measure_at(double scale) const {
+    return measure.unit_density.mass * scale * scale * (is_shell ? 1 : scale);
+  }
 };
 
 /// Reads a mesh and measures it, as a solid or as a thin shell.

@@ -6,8 +6,8 @@
 #include <berth/io/parts/detail/parts_assemblies.hpp>
 #include <berth/io/parts/detail/parts_header.hpp>
 #include <berth/io/parts/detail/parts_list.hpp>
-#include <berth/io/parts/detail/plausible_inertia.hpp>
 #include <berth/io/text/detail/text_file.hpp>
+#include <berth/sim/detail/inertia_checks.hpp>
 #include <berth/support/detail/words.hpp>
 
 namespace berth::detail {
@@ -188,7 +188,7 @@ PartsList parse_parts_list(std::string_view bytes, const std::string& file, std:
     if (rows.size() == limits::listed_parts) reader.fail(fmt::format("the list has over {} rows", rows.size()));
     rows.push_back(read_parts_row(reader, header, products));
     const ListedPart& part = rows.back().part;
-    if (const auto fault = inertia_fault(part.properties.inertia)) {
+    if (const auto fault = triangle_inequality_warning(part.properties.inertia)) {
       list.warnings.push_back({file, reader.place(), in_quotes(part.name) + ": " + *fault});
     }
   }

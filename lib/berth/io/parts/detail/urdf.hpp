@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <berth/io/text/detail/json_node.hpp>
 #include <berth/sim/scenario.hpp>
 #include <berth/support/error.hpp>
 
@@ -30,6 +31,9 @@ struct Robot {
 };
 
 [[nodiscard]] Robot parse_urdf(std::string_view bytes, const std::string& file);
+
+/// Applies what a scenario says of one joint, such as {"position": "30 deg"}.
+void set_joint(const std::string& name, const JsonNode& node, Robot& robot);
 
 /// To be called once the positions are set. Puts each mimic joint where its leader says, and takes the stops from any
 /// joint that is then beyond them, with a warning. Zero is beyond the stops of many a real joint.

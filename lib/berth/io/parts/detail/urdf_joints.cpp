@@ -30,6 +30,26 @@ double mimicked_position(const RobotLink& follower, const LinksByJoint& by_joint
 
 }  // namespace
 
+void set_joint(const std::string& name, const JsonNode& node, Robot& robot) {
+  std::vector<std::string_view> movable;
+  for (RobotLink& link : robot.links) {
+    if (!link.body.attach || freedoms(link.body.attach->joint.type) != 1) continue;
+    movable.push_back(link.joint);
+    if (link.joint != name) continue;
+    node.allow({"position"});
+    JointSpec& joint = link.body.attach->joint;
+    if (link.mimic) node.fail("this joint mimics " + in_quotes(link.mimic->joint) + ", so set that one");
+    const JsonNode position = node.at("position");
+    joint.position[0] = position.quantity(joint.type == JointType::hinge ? dimension::angle : dimension::length);
+    if (joint.position[0] < joint.lower || joint.position[0] > joint.upper) {
+      position.refuse(fmt::format("must be within the joint's limits, from {:g} to {:g} {}", joint.lower, joint.upper,
+                                  joint.type == JointType::hinge ? "rad" : "m"));
+    }
+    return;
+  }
+  node.fail("the file has no revolute, continuous or prismatic joint " + in_quotes(name) + suggestion(name, movable));
+}
+
 void settle_joints(Robot& robot, const std::string& file) {
   LinksByJoint by_joint;
   for (const RobotLink& link : robot.links) {

@@ -1,0 +1,89 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <berth/io/parts/detail/body_parts.hpp>
+#include <berth/io/parts/detail/parts_list.hpp>
+#include <berth/io/parts/detail/urdf.hpp>
+#include <berth/io/text/detail/text_file.hpp>
+#include <berth/support/detail/words.hpp>
+
+namespace berth::detail {
+namespace {
+
+/// From "name.csv", or from an object with "file" and these further keys.
+std::filesystem::path named_file(const JsonNode& node, const JsonNode::Keys& keys, ReadContext& context) {
+  if (node.is_text()) return context.input_file(node);
+  node.allow(keys);
+  return context.input_file(node.at("file"));
+}
+
+template <class T>
+void append_all(std::vector<T>& to, const std::vector<T>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+void add_parts_list(const JsonNode& node, ReadContext& context, BodySpec& body) {
+  const std::filesystem::path path = named_file(node, {"file", "products", "position", "orientation"}, context);
+  std::optional<ProductSign> sign;
+  if (node.has("products")) sign = static_cast<ProductSign>(node.at("products").choice({"tensor", "integral"}));
+  const auto list = context.cache.get<PartsList>(fmt::format("{} {}", sign ? static_cast<int>(*sign) : -1, path.string()),
+                                                 [&] { return parse_parts_list(read_bytes(path), path.string(), sign); });
+  append_all(context.warnings, list->warnings);
+  body.properties += node.is_text() ? list->total() : list->total().transformed(node.pose());
+}
+
+void add_robot(const JsonNode& node, ReadContext& context, BodySpec& body, std::vector<BodySpec>& links) {
+  const std::filesystem::path path = named_file(node, {"file", "prefix", "joints"}, context);
+  Robot robot = *context.cache.get<Robot>(path.string(), [&] { return parse_urdf(read_bytes(path), path.string()); });
+  if (links.size() + robot.links.size() > limits::bodies) node.fail(fmt::format("over {} bodies", limits::bodies));
+  if (node.has("joints")) {
+    for (const auto& [name, joint] : node.at("joints").members()) set_joint(name, joint, robot);
+  }
+  settle_joints(robot, path.string());
+  append_all(context.warnings, robot.warnings);
+
+  const BodySpec& root = robot.links.front().body;
+  body.properties += root.properties;
+  append_all(body.outlines, root.outlines);
+  const std::string prefix = node.has("prefix") ? node.at("prefix").text() : "";
+  for (std::size_t i = 1; i < robot.links.size(); ++i) {
+    BodySpec& link = links.emplace_back(std::move(robot.links[i].body));
+    link.place = fmt::format("{}, link {}", node.pointer(), in_quotes(link.name));
+    link.name.insert(0, prefix);
+    link.attach->to = link.attach->to == root.name ? body.name : prefix + link.attach->to;
+  }
+}
+
+}  // namespace
+
+bool has_parts(const JsonNode& node) {
+  return node.has("parts") || node.has("grid") || node.has("parts_list") || node.has("urdf");
+}
+
+void read_body_parts(const JsonNode& node, ReadContext& context, BodySpec& body, std::vector<BodySpec>& links) {
+  if (const auto list = node.find("parts_list")) add_parts_list(*list, context, body);
+  if (const auto urdf = node.find("urdf")) add_robot(*urdf, context, body, links);
+  if (const auto grid = node.find("grid")) add_grid(*grid, context, body);
+  // Last, so that a part can be cut out of any of the others.
+  if (const auto parts = node.find("parts")) add_solids(*parts, context, body);
+  if (has_parts(node) && body.properties.check() == Status::not_finite) {
+    node.fail("the parts are too large for their mass properties to be finite");
+  }
+}
+
+Outline outline_of(const Solid& solid, const Posed& pose) {
+  using enum Solid::Shape;
+  switch (solid.shape) {
+    case wedge: return {Outline::Shape::wedge, solid.size, pose};
+    case cone: return {Outline::Shape::cone, solid.size, pose};
+    case sphere:
+    case spherical_shell: return {Outline::Shape::sphere, solid.size, pose};
+    case cylinder:
+    case tube:
+    case closed_tube: return {Outline::Shape::cylinder, solid.size, pose};
+    default: return {Outline::Shape::box, solid.size, pose};
+  }
+}
+
+}  // namespace berth::detail

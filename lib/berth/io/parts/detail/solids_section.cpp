@@ -1,0 +1,125 @@
+// A body's "parts": solids, thin shapes and meshes.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <berth/io/parts/detail/body_parts.hpp>
+#include <berth/io/parts/detail/mesh_file.hpp>
+#include <berth/support/detail/words.hpp>
+
+namespace berth::detail {
+namespace {
+
+/// What a part's density multiplies.
+enum class Filling { none, area, volume };
+
+struct ShapeForm {
+  std::string_view name;
+  Solid::Shape shape;
+  Filling filling;
+  std::string_view keys;
+};
+
+constexpr ShapeForm shape_forms[] = {
+    {"box", Solid::Shape::box, Filling::volume, "size"},
+    {"sphere", Solid::Shape::sphere, Filling::volume, "radius"},
+    {"cylinder", Solid::Shape::cylinder, Filling::volume, "radius length"},
+    {"cone", Solid::Shape::cone, Filling::volume, "radius length"},
+    {"wedge", Solid::Shape::wedge, Filling::volume, "size"},
+    {"point", Solid::Shape::point, Filling::none, ""},
+    {"rod", Solid::Shape::rod, Filling::none, "length"},
+    {"plate", Solid::Shape::plate, Filling::area, "size thickness"},
+    {"spherical_shell", Solid::Shape::spherical_shell, Filling::area, "radius thickness"},
+    {"cylindrical_shell", Solid::Shape::tube, Filling::area, "radius length ends thickness"},
+    {"mesh", Solid::Shape::box, Filling::volume, "file unit shell thickness"},
+};
+
+struct ReadPart {
+  MassPropertiesd properties;  ///< In the part's own frame, as is the outline.
+  Outline outline;
+};
+
+const ShapeForm& form_of(const JsonNode& part) {
+  JsonNode::Keys names;
+  for (const ShapeForm& form : shape_forms) names.push_back(form.name);
+  const ShapeForm& form = shape_forms[part.at("shape").choice(names)];
+  JsonNode::Keys keys = words_of(form.keys);
+  keys.insert(keys.end(), {"shape", "name", "mass", "position", "orientation", "subtract"});
+  if (form.filling != Filling::none) keys.emplace_back("density");
+  part.allow(keys);
+  if (part.has("name")) static_cast<void>(part.at("name").text());
+  return form;
+}
+
+double part_mass(const JsonNode& part, Filling filling, double measure) {
+  if (filling == Filling::none || part.one_of({"mass", "density"}) == "mass") {
+    part.forbid({"thickness"}, "beside 'mass': the wall is taken as thin");
+    return part.at("mass").not_negative(dimension::mass);
+  }
+  const double depth = filling == Filling::area ? part.at("thickness").positive(dimension::length) : 1;
+  return part.at("density").not_negative(dimension::density) * measure * depth;
+}
+
+Vector3d part_size(const JsonNode& part, const ShapeForm& form) {
+  const auto needs = [&](std::string_view key) { return form.keys.find(key) != std::string_view::npos; };
+  if (needs("size")) {
+    const JsonNode size = part.at("size");
+    std::vector<double> sides = size.quantities(dimension::length, form.shape == Solid::Shape::plate ? 2 : 3);
+    if (*std::min_element(sides.begin(), sides.end()) <= 0) size.refuse("must have sides greater than zero");
+    sides.resize(3);
+    return Vector3d(sides.data());
+  }
+  const double across = needs("radius") ? 2 * part.at("radius").positive(dimension::length) : 0;
+  return {across, across, needs("length") ? part.at("length").positive(dimension::length) : across};
+}
+
+ReadPart read_solid_part(const JsonNode& part, const ShapeForm& form) {
+  const bool has_ends = part.has("ends") && part.at("ends").flag();
+  const Solid solid{has_ends ? Solid::Shape::closed_tube : form.shape, part_size(part, form)};
+  return {solid.with_mass(part_mass(part, form.filling, solid.measure())), outline_of(solid, {})};
+}
+
+ReadPart read_mesh_part(const JsonNode& part, ReadContext& context) {
+  const std::filesystem::path path = context.input_file(part.at("file"));
+  const bool shell = part.has("shell") && part.at("shell").flag();
+  if (!shell) part.forbid({"thickness"}, "without \"shell\": true");
+  const double scale = part.has("unit") ? length_unit(part.at("unit")) : 1;
+  const auto mesh = context.cache.get<MeshFile>(fmt::format("{} {}", shell, path.string()),
+                                                [&] { return read_mesh_file(path, shell); });
+  context.warnings.insert(context.warnings.end(), mesh->warnings.begin(), mesh->warnings.end());
+  const double measure = mesh->measure_at(scale);
+  return {mesh->measure.with_mass(part_mass(part, shell ? Filling::area : Filling::volume, measure), scale),
+          {Outline::Shape::box, scale * mesh->bounds.sizes(), {scale * mesh->bounds.center()}}};
+}
+
+}  // namespace
+
+double length_unit(const JsonNode& unit) {
+  try {
+    return si_factor(unit.text(), dimension::length);
+  } catch (const UnitError& error) {
+    unit.fail(error.what());
+  }
+}
+
+void add_solids(const JsonNode& parts, ReadContext& context, BodySpec& body) {
+  const std::vector<JsonNode> items = parts.items();
+  MassPropertiesd cut_out;
+  for (const JsonNode& part : items) {
+    const ShapeForm& form = form_of(part);
+    ReadPart read = form.name == "mesh" ? read_mesh_part(part, context) : read_solid_part(part, form);
+    const Posed pose = part.pose();
+    const bool subtract = part.has("subtract") && part.at("subtract").flag();
+    (subtract ? cut_out : body.properties) += read.properties.transformed(pose);
+    read.outline.pose = pose * read.outline.pose;
+    if (!subtract && items.size() <= most_outlines && !read.outline.size.isZero(0)) body.outlines.push_back(read.outline);
+  }
+  if (cut_out.mass == 0) return;
+  if (cut_out.mass >= body.properties.mass) {
+    parts.fail(fmt::format("the parts cut out weigh {:g} kg, which must be less than the {:g} kg that they are cut from",
+                           cut_out.mass, body.properties.mass));
+  }
+  body.properties -= cut_out;
+}
+
+}  // namespace berth::detail
