@@ -109,8 +109,9 @@ std::optional<NumberHeading> number_heading(std::string_view heading) {
     const std::optional<std::size_t> number = number_named(text.substr(0, end));
     const std::string_view rest = trimmed(std::string_view(text).substr(end));
     std::string_view unit = without_brackets(rest);
-    // A name that runs on into a percent sign has not reached its unit yet.
-    if (!number || text.find('%') < end) continue;
+    // The name has run on into the unit if it takes in a percent sign, or the centimetres of "x (cm)".
+    const bool took_unit = text.find('%') < end || (unit.empty() && heading_key(text).ends_with("cm"));
+    if (!number || took_unit) continue;
     if (unit.starts_with("in ") && is_unit_of(unit.substr(3), *number)) unit.remove_prefix(3);
     if (unit.empty() || rest.find_first_of("([{") == 0 || is_unit_of(unit, *number)) {
       if (unit == "%" && !is_sigma) return std::nullopt;
