@@ -20,6 +20,7 @@ using Work = std::function<Exit()>;
 // Each adds its options to the subcommand that main() has made for it.
 Work run_command(CLI::App& command);
 Work resume_command(CLI::App& command);
+Work mass_command(CLI::App& command);
 Work check_command(CLI::App& command);
 Work compare_command(CLI::App& command);
 Work validate_command(CLI::App& command);

@@ -17,7 +17,9 @@ bool warns_of(const MeshMeasure& measure, std::string_view phrase) {
   return measure.warnings.size() == 1 && measure.warnings[0].find(phrase) != std::string::npos;
 }
 
-Faces cube(double side, const Vector3d& center = Vector3d::Zero()) { return moved(box(Vector3d::Constant(side)), center); }
+Faces cube(double side, const Vector3d& center = Vector3d::Zero()) {
+  return moved(box(Vector3d::Constant(side)), center);
+}
 
 TEST_CASE("B4: a tetrahedron, and the same with a warning when it is inside out") {
   const MeshMeasure right = solid_of(tetrahedron()), wrong = solid_of(reversed(tetrahedron()));
@@ -40,10 +42,15 @@ TEST_CASE("faults of winding and repeated faces are refused by name") {
   check_refusal([&] { return solid_of(one_turned); }, {"inconsistently wound", "3 edges"});
   check_refusal([] { return solid_of(both(tetrahedron(), {tetrahedron()[0]})); }, {"stray or repeated face"});
   check_refusal([] { return solid_of(both(cube(1), cube(1))); }, {"has a face twice"});
-  check_refusal([] { return solid_of(both(cube(2), reversed(cube(1, {5, 0, 0})))); }, {"around (5, 0, 0) is inside out"});
+  check_refusal(
+      [] {
+        return solid_of(both(cube(2), reversed(cube(1, {5, 0, 0}))));
+      },
+      {"around (5, 0, 0) is inside out"});
   check_refusal([] { return solid_of(both(cube(1), reversed(cube(1, {1, 1, 0})))); }, {"is inside out"});
   check_refusal([] { return solid_of(both(cube(1), reversed(cube(1, {1, 0, 0})))); }, {"inside out"});
-  check_refusal([] { return solid_of(both({tetrahedron()[3]}, reversed({tetrahedron()[3]}))); }, {"encloses no volume"});
+  check_refusal([] { return solid_of(both({tetrahedron()[3]}, reversed({tetrahedron()[3]}))); },
+                {"encloses no volume"});
   check_refusal([] { return solid_of(cube(1e200)); }, {"the mesh"});
   check_refusal([] { return solid_of(cube(NAN)); }, {"must be finite"});
   check_refusal([] { return measure_shell(Mesh()); }, {"has no area"});
@@ -54,7 +61,8 @@ TEST_CASE("a mesh's origin, order of faces and unit do not matter") {
   std::shuffle(far.begin(), far.end(), std::mt19937(1));
   check_same(solid_of(far).with_mass(80), tetrahedron_of_80_kg().shifted({1e9, -2e9, 3e9}), 8 * eps);
   for (const double scale : {1e-9, 1e9}) {
-    check_same(solid_of(moved(tetrahedron(), {0, 0, 0}, scale)).with_mass(80, 1 / scale), tetrahedron_of_80_kg(), 16 * eps);
+    check_same(solid_of(moved(tetrahedron(), {0, 0, 0}, scale)).with_mass(80, 1 / scale), tetrahedron_of_80_kg(),
+               16 * eps);
   }
 }
 

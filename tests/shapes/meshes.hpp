@@ -63,7 +63,8 @@ inline Faces box(const Vector3d& size) {
 inline Faces lathe(const std::vector<std::array<double, 2>>& profile, int sectors, const Vector3d& stretch) {
   const auto at = [&](std::size_t i, int sector) -> Vector3d {
     const double angle = 2 * std::numbers::pi * (sector % sectors) / sectors;
-    return Vector3d(profile[i][0] * std::cos(angle), profile[i][0] * std::sin(angle), profile[i][1]).cwiseProduct(stretch);
+    return Vector3d(profile[i][0] * std::cos(angle), profile[i][0] * std::sin(angle), profile[i][1])
+        .cwiseProduct(stretch);
   };
   Faces faces;
   for (std::size_t i = 0; i + 1 < profile.size(); ++i) {

@@ -36,7 +36,8 @@ TEST_CASE("a wedge and its other half make a box") {
   const MassPropertiesd wedge = Solid{Shape::wedge, size}.with_mass(4);
   CHECK(gap(wedge.center, Vector3d(0, -0.5, -5.0 / 6)) < 4 * eps);
   CHECK(wedge.inertia(1, 2) == doctest::Approx(4.0 * 3 * 5 / 36));
-  check_same(wedge + wedge.rotated(Rotationd::exp({std::numbers::pi, 0, 0})), Solid{Shape::box, size}.with_mass(8), 8 * eps);
+  check_same(wedge + wedge.rotated(Rotationd::exp({std::numbers::pi, 0, 0})), Solid{Shape::box, size}.with_mass(8),
+             8 * eps);
 }
 
 TEST_CASE("flat-sided solids equal their meshes to rounding") {

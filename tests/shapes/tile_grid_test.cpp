@@ -56,8 +56,11 @@ TEST_CASE("a tile covers cells along its own axes") {
 TEST_CASE("a refused tile is named, and changes nothing") {
   TileGrid grid = empty_grid();
   grid.add({0, {0, 1, 2}});
-  check_refusal([&] { return grid.add({1, {0, 0, 0}}); },
-                {"'ramp' at [0, 0, 0] overlaps tile 0, 'block' at [0, 1, 2], in cell [0, 1, 2]"});
+  check_refusal(
+      [&] {
+        return grid.add({1, {0, 0, 0}});
+      },
+      {"'ramp' at [0, 0, 0] overlaps tile 0, 'block' at [0, 1, 2], in cell [0, 1, 2]"});
   check_refusal([&] { return grid.add({0, {}, GridDirection::minus_y}); }, {"at right angles"});
   check_refusal([&] { return grid.add({1, {0, 0, TileGrid::reach}}); }, {"within 1000000 cells"});
   check_refusal([&] { return grid.add({2}); }, {"no entry number 2"});

@@ -117,15 +117,17 @@ void check_nesting(const Mesh& mesh, const std::vector<ClosedSurface>& surfaces,
     }
     const bool is_cavity = outwards * surface->enclosed.mass < 0;
     if (is_cavity && material < 0.5) {
-      throw Error::input("", "",
-                         fmt::format("the mesh is inconsistently wound: the piece around {} is inside out, and is not a "
-                                     "cavity in another; have the CAD tool turn all normals outwards",
-                                     detail::point_text(surface->bounds.center())));
+      throw Error::input(
+          "", "",
+          fmt::format("the mesh is inconsistently wound: the piece around {} is inside out, and is not a "
+                      "cavity in another; have the CAD tool turn all normals outwards",
+                      detail::point_text(surface->bounds.center())));
     }
     if (!is_cavity && material > 0.5) {
-      warnings.push_back(fmt::format("the mesh has solids that overlap at {}, and the overlap counts for each; if the "
-                                     "inner one is a cavity, its faces must point into it",
-                                     detail::point_text(point)));
+      warnings.push_back(
+          fmt::format("the mesh has solids that overlap at {}, and the overlap counts for each; if the "
+                      "inner one is a cavity, its faces must point into it",
+                      detail::point_text(point)));
       return;
     }
   }
@@ -166,8 +168,9 @@ MeshMeasure measure_solid(const Mesh& mesh) {
   MeshMeasure measure;
   if (outwards < 0) measure.warnings.emplace_back("the mesh is inside out, and is measured with its faces reversed");
   if (closed.shared_edges > 0) {
-    measure.warnings.push_back(fmt::format(
-        "the mesh has {} edges of more than two faces; they are taken as places where solids touch", closed.shared_edges));
+    measure.warnings.push_back(
+        fmt::format("the mesh has {} edges of more than two faces; they are taken as places where solids touch",
+                    closed.shared_edges));
   }
   if (surfaces.size() > 1) check_nesting(mesh, surfaces, outwards, measure.warnings);
   for (const ClosedSurface& surface : surfaces) {

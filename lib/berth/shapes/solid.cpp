@@ -24,17 +24,28 @@ UnitShape unit_closed_tube(const Vector3d& size) {
 UnitShape unit_shape(const Solid& solid) {
   using enum Solid::Shape;
   switch (solid.shape) {
-    case box: return {.squares = Vector3d::Constant(1.0 / 12)};
-    case wedge: return {{0, -1.0 / 6, -1.0 / 6}, {1.0 / 12, 1.0 / 18, 1.0 / 18}, -1.0 / 36};
-    case sphere: return {.squares = Vector3d::Constant(1.0 / 20)};
-    case cylinder: return {.squares = {1.0 / 16, 1.0 / 16, 1.0 / 12}};
-    case cone: return {{0, 0, -1.0 / 4}, {3.0 / 80, 3.0 / 80, 3.0 / 80}};
-    case rod: return {.squares = {0, 0, 1.0 / 12}};
-    case plate: return {.squares = {1.0 / 12, 1.0 / 12, 0}};
-    case spherical_shell: return {.squares = Vector3d::Constant(1.0 / 12)};
-    case tube: return {.squares = {1.0 / 8, 1.0 / 8, 1.0 / 12}};
-    case closed_tube: return unit_closed_tube(solid.size);
-    case point: break;
+    case box:
+      return {.squares = Vector3d::Constant(1.0 / 12)};
+    case wedge:
+      return {{0, -1.0 / 6, -1.0 / 6}, {1.0 / 12, 1.0 / 18, 1.0 / 18}, -1.0 / 36};
+    case sphere:
+      return {.squares = Vector3d::Constant(1.0 / 20)};
+    case cylinder:
+      return {.squares = {1.0 / 16, 1.0 / 16, 1.0 / 12}};
+    case cone:
+      return {{0, 0, -1.0 / 4}, {3.0 / 80, 3.0 / 80, 3.0 / 80}};
+    case rod:
+      return {.squares = {0, 0, 1.0 / 12}};
+    case plate:
+      return {.squares = {1.0 / 12, 1.0 / 12, 0}};
+    case spherical_shell:
+      return {.squares = Vector3d::Constant(1.0 / 12)};
+    case tube:
+      return {.squares = {1.0 / 8, 1.0 / 8, 1.0 / 12}};
+    case closed_tube:
+      return unit_closed_tube(solid.size);
+    case point:
+      break;
   }
   return {};
 }
@@ -53,17 +64,28 @@ double Solid::measure() const {
   using enum Shape;
   using std::numbers::pi;
   switch (shape) {
-    case box: return size.prod();
-    case wedge: return size.prod() / 2;
-    case sphere: return size.prod() * pi / 6;
-    case cylinder: return size.prod() * pi / 4;
-    case cone: return size.prod() * pi / 12;
-    case rod: return size.z();
-    case plate: return size.x() * size.y();
-    case spherical_shell: return pi * size.x() * size.x();
-    case tube: return pi * size.x() * size.z();
-    case closed_tube: return pi * size.x() * (size.z() + size.x() / 2);
-    case point: break;
+    case box:
+      return size.prod();
+    case wedge:
+      return size.prod() / 2;
+    case sphere:
+      return size.prod() * pi / 6;
+    case cylinder:
+      return size.prod() * pi / 4;
+    case cone:
+      return size.prod() * pi / 12;
+    case rod:
+      return size.z();
+    case plate:
+      return size.x() * size.y();
+    case spherical_shell:
+      return pi * size.x() * size.x();
+    case tube:
+      return pi * size.x() * size.z();
+    case closed_tube:
+      return pi * size.x() * (size.z() + size.x() / 2);
+    case point:
+      break;
   }
   return 0;
 }

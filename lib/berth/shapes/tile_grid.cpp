@@ -64,9 +64,7 @@ struct CellBox {
   }
 };
 
-bool is_within_reach(const Cell& cell) {
-  return as_vector(cell).cwiseAbs().maxCoeff() <= TileGrid::reach;
-}
+bool is_within_reach(const Cell& cell) { return as_vector(cell).cwiseAbs().maxCoeff() <= TileGrid::reach; }
 
 std::uint64_t block_key(const Cell& cell) {
   std::uint64_t key = 0;
@@ -104,7 +102,8 @@ void TileGrid::check_room_for(const Tile& tile) const {
                             describe(tile)));
   }
   const auto refuse_beyond_reach = [&](const Cell& cell) {
-    if (!is_within_reach(cell)) refuse_tile(fmt::format("tile {} must lie within {} cells of 0", describe(tile), reach));
+    if (!is_within_reach(cell))
+      refuse_tile(fmt::format("tile {} must lie within {} cells of 0", describe(tile), reach));
   };
   refuse_beyond_reach(tile.at);
   const CellBox box(tile, catalog_[tile.kind].size);

@@ -47,7 +47,8 @@ TEST_CASE("an STL that is cut short anywhere is refused") {
   }
   check_refusal([] { return detail::parse_stl(binary_tetrahedron().substr(0, 234), "a.stl"); },
                 {"4 triangles has 284 bytes", "cut short"});
-  check_refusal([] { return detail::parse_stl("solid\nfacet\nouter loop\nvertex 1,5 0 0", "a.stl"); }, {"line 4", "'1,5'"});
+  check_refusal([] { return detail::parse_stl("solid\nfacet\nouter loop\nvertex 1,5 0 0", "a.stl"); },
+                {"line 4", "'1,5'"});
 }
 
 TEST_CASE("OBJ keeps double precision, and takes each form of index") {

@@ -36,7 +36,8 @@ struct Edge {
 /// The uses of every edge, gathered by a counting sort, so that the time is linear.
 class EdgeTable {
  public:
-  EdgeTable(const Triangles& triangles, std::size_t vertex_count) : ends_(vertex_count + 1), uses_(3 * triangles.size()) {
+  EdgeTable(const Triangles& triangles, std::size_t vertex_count)
+      : ends_(vertex_count + 1), uses_(3 * triangles.size()) {
     for (const Mesh::Triangle& corners : triangles) {
       for (std::size_t k = 0; k < 3; ++k) ++ends_[std::min(corners[k], corners[(k + 1) % 3]) + 1];
     }
@@ -123,10 +124,11 @@ Triangles with_cracks_closed(const Mesh& mesh, const std::vector<Edge>& rim) {
   refuse_if([](std::size_t uses) { return uses == 1; }, "is open: a face has no neighbour",
             "close it, or read it as a thin shell");
   refuse_if([](std::size_t uses) { return uses % 2 == 1; }, "has a stray or repeated face", "remove that face");
-  throw Error::input("", "",
-                     fmt::format("the mesh is inconsistently wound: neighbouring faces point opposite ways at {} edges, "
-                                 "such as the one {}; have the CAD tool turn all normals outwards",
-                                 edges.size(), edge_text(mesh, edges.front())));
+  throw Error::input(
+      "", "",
+      fmt::format("the mesh is inconsistently wound: neighbouring faces point opposite ways at {} edges, "
+                  "such as the one {}; have the CAD tool turn all normals outwards",
+                  edges.size(), edge_text(mesh, edges.front())));
 }
 
 /// Solids that touch meet with faces that point opposite ways. Two faces that lie together and point the same way

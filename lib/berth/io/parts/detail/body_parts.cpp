@@ -27,8 +27,9 @@ void add_parts_list(const JsonNode& node, ReadContext& context, BodySpec& body) 
   const std::filesystem::path path = named_file(node, {"file", "products", "position", "orientation"}, context);
   std::optional<ProductSign> sign;
   if (node.has("products")) sign = static_cast<ProductSign>(node.at("products").choice({"tensor", "integral"}));
-  const auto list = context.cache.get<PartsList>(fmt::format("{} {}", sign ? static_cast<int>(*sign) : -1, path.string()),
-                                                 [&] { return parse_parts_list(read_bytes(path), path.string(), sign); });
+  const auto list =
+      context.cache.get<PartsList>(fmt::format("{} {}", sign ? static_cast<int>(*sign) : -1, path.string()),
+                                   [&] { return parse_parts_list(read_bytes(path), path.string(), sign); });
   append_all(context.warnings, list->warnings);
   body.properties += node.is_text() ? list->total() : list->total().transformed(node.pose());
 }
@@ -75,14 +76,19 @@ void read_body_parts(const JsonNode& node, ReadContext& context, BodySpec& body,
 Outline outline_of(const Solid& solid, const Posed& pose) {
   using enum Solid::Shape;
   switch (solid.shape) {
-    case wedge: return {Outline::Shape::wedge, solid.size, pose};
-    case cone: return {Outline::Shape::cone, solid.size, pose};
+    case wedge:
+      return {Outline::Shape::wedge, solid.size, pose};
+    case cone:
+      return {Outline::Shape::cone, solid.size, pose};
     case sphere:
-    case spherical_shell: return {Outline::Shape::sphere, solid.size, pose};
+    case spherical_shell:
+      return {Outline::Shape::sphere, solid.size, pose};
     case cylinder:
     case tube:
-    case closed_tube: return {Outline::Shape::cylinder, solid.size, pose};
-    default: return {Outline::Shape::box, solid.size, pose};
+    case closed_tube:
+      return {Outline::Shape::cylinder, solid.size, pose};
+    default:
+      return {Outline::Shape::box, solid.size, pose};
   }
 }
 

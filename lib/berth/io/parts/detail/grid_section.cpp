@@ -42,7 +42,8 @@ void add_tile_kind(const std::string& name, const JsonNode& node, double cell, C
 
 Catalog read_catalog(const JsonNode& node, double cell, ReadContext& context) {
   const std::string file = node.is_text() ? context.input_file(node).string() : "";
-  const auto document = file.empty() ? nullptr : context.cache.get<nlohmann::json>(file, [&] { return read_json(file); });
+  const auto document =
+      file.empty() ? nullptr : context.cache.get<nlohmann::json>(file, [&] { return read_json(file); });
   Catalog catalog;
   for (const auto& [name, entry] : (document ? JsonNode(*document, file) : node).members()) {
     add_tile_kind(name, entry, cell, catalog);
@@ -102,7 +103,8 @@ void add_grid(const JsonNode& node, ReadContext& context, BodySpec& body) {
   for (const JsonNode& item : tiles) {
     const Tile tile = read_tile(item, catalog);
     const std::size_t number = at_node(item, [&] { return grid.add(tile); });
-    if (tiles.size() <= most_outlines) body.outlines.push_back(outline_of(catalog.solids[tile.kind], grid.pose(number)));
+    if (tiles.size() <= most_outlines)
+      body.outlines.push_back(outline_of(catalog.solids[tile.kind], grid.pose(number)));
   }
   warn_of_loose_tiles(grid, tiles, context);
   body.properties += grid.total();

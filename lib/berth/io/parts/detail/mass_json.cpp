@@ -59,7 +59,8 @@ std::string table_members(const MassTable& table, const MassUnits& units) {
   for (const MassRow& row : table.rows) given.emplace_back(row.index, &row);
   std::sort(given.begin(), given.end());
   std::string text = "\"time\": " + one_line(table.time) + ", \"bodies\": [";
-  for (const auto& [index, row] : given) text += (text.ends_with('[') ? "\n  " : ",\n  ") + one_line(row_json(*row, units));
+  for (const auto& [index, row] : given)
+    text += (text.ends_with('[') ? "\n  " : ",\n  ") + one_line(row_json(*row, units));
   return text + "\n]";
 }
 

@@ -34,14 +34,16 @@ double positive_option(const std::string& option, const std::string& text, const
 
 double mesh_mass(const MeshOptions& options, double measure, std::vector<Warning>& warnings) {
   const bool needs_thickness = options.shell && !options.density.empty();
-  if (!options.mass.empty() && !options.density.empty()) throw Error::input("", "", "give --mass or --density, not both");
+  if (!options.mass.empty() && !options.density.empty())
+    throw Error::input("", "", "give --mass or --density, not both");
   if (needs_thickness == options.thickness.empty()) {
     throw Error::input("", "", "--thickness goes with --shell and --density, which need it");
   }
   if (!options.mass.empty()) return positive_option("--mass", options.mass, dimension::mass);
   if (options.density.empty()) {
-    warnings.push_back({"", "", options.shell ? "with no --mass or --density, 1 kg/m2 is taken: the mass is the area"
-                                              : "with no --mass or --density, 1 kg/m3 is taken: the mass is the volume"});
+    warnings.push_back({"", "",
+                        options.shell ? "with no --mass or --density, 1 kg/m2 is taken: the mass is the area"
+                                      : "with no --mass or --density, 1 kg/m3 is taken: the mass is the volume"});
     return measure;
   }
   const double depth = needs_thickness ? positive_option("--thickness", options.thickness, dimension::length) : 1;
@@ -55,7 +57,8 @@ ScenarioFile mesh_scenario(const std::filesystem::path& path, const MeshOptions&
   const MeshFile mesh = read_mesh_file(path, options.shell);
   ScenarioFile file{.scenario = {.source = path.string()}, .warnings = mesh.warnings};
   const double mass = mesh_mass(options, mesh.measure_at(scale), file.warnings);
-  file.scenario.bodies.push_back({.name = "mesh", .properties = mesh.measure.with_mass(mass, scale), .place = "the mesh"});
+  file.scenario.bodies.push_back(
+      {.name = "mesh", .properties = mesh.measure.with_mass(mass, scale), .place = "the mesh"});
   return file;
 }
 
@@ -93,7 +96,8 @@ std::optional<TensorFrame> tensor_frame_option(const std::string& about, const s
     frame.point = about;
   }
   if (axes.starts_with('{')) {
-    frame.axes = read_option("--axes", parse_json(axes, "--axes"), [](const JsonNode& node) { return node.rotation(); });
+    frame.axes =
+        read_option("--axes", parse_json(axes, "--axes"), [](const JsonNode& node) { return node.rotation(); });
   } else if (!axes.empty()) {
     frame.axes = axes;
   }

@@ -14,7 +14,8 @@ MassPropertiesd in_body_axes(const MassPropertiesd& properties, const Rotationd&
 const Posed& named_point(const BodySpec& body, const std::string& name, std::vector<std::string_view> known) {
   if (const auto found = body.points.find(name); found != body.points.end()) return found->second;
   for (const auto& point : body.points) known.push_back(point.first);
-  throw Error::input("", "", "body " + in_quotes(body.name) + " has no point " + in_quotes(name) + suggestion(name, known));
+  throw Error::input("", "",
+                     "body " + in_quotes(body.name) + " has no point " + in_quotes(name) + suggestion(name, known));
 }
 
 Rotationd axes_named(const std::string& name, const BodySpec& body, const MassRow& row) {
@@ -28,7 +29,8 @@ MassRow::Tensor tensor_in(const TensorFrame& wanted, const BodySpec& body, const
                           const MassRow& row) {
   Posed frame{composite.center, body.body_axes};
   if (const auto* position = std::get_if<Vector3d>(&wanted.point)) frame.position = *position;
-  if (const auto* name = std::get_if<std::string>(&wanted.point)) frame.position = named_point(body, *name, {}).position;
+  if (const auto* name = std::get_if<std::string>(&wanted.point))
+    frame.position = named_point(body, *name, {}).position;
   if (const auto* rotation = std::get_if<Rotationd>(&wanted.axes)) frame.orientation = *rotation;
   if (const auto* name = std::get_if<std::string>(&wanted.axes)) frame.orientation = axes_named(*name, body, row);
   return {frame, rotated_tensor(frame.orientation.inverse(), composite.inertia_about(frame.position))};
@@ -66,7 +68,8 @@ std::vector<std::size_t> tops_of(const std::vector<BodySpec>& bodies, const std:
     if (only.empty() ? !masses[i].parent : bodies[i].name == only) tops.push_back(i);
     names.push_back(bodies[i].name);
   }
-  if (tops.empty() && !only.empty()) throw Error::input("", "", "there is no body " + in_quotes(only) + suggestion(only, names));
+  if (tops.empty() && !only.empty())
+    throw Error::input("", "", "there is no body " + in_quotes(only) + suggestion(only, names));
   return tops;
 }
 
@@ -83,7 +86,8 @@ void add_sigmas(MassTable& table, const PartsList& list, const MassQuery& query)
     if (!row.tensor) continue;
     const bool is_central = std::holds_alternative<std::monostate>(query.frame->point);
     const Posed& frame = row.tensor->frame;
-    row.tensor->sigma = roll_up(below, frame.orientation, is_central ? std::nullopt : std::optional(frame.position)).inertia;
+    row.tensor->sigma =
+        roll_up(below, frame.orientation, is_central ? std::nullopt : std::optional(frame.position)).inertia;
   }
 }
 

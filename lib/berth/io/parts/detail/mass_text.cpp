@@ -76,14 +76,16 @@ std::string branches(const MassRow& row, std::vector<bool>& continues) {
   continues.resize(row.depth + 1);
   continues[row.depth] = !row.is_last;
   std::string text;
-  for (std::size_t depth = 1; depth < std::min(row.depth, deepest_drawn); ++depth) text += continues[depth] ? "│  " : "   ";
+  for (std::size_t depth = 1; depth < std::min(row.depth, deepest_drawn); ++depth)
+    text += continues[depth] ? "│  " : "   ";
   if (row.depth > deepest_drawn) return text + fmt::format("({} deep) ", row.depth);
   return row.depth == 0 ? text : text + (row.is_last ? "└─ " : "├─ ");
 }
 
 std::string tree_text(const MassTable& table, const MassUnits& units) {
   std::vector<Cells> lines = {{"body", with_unit("own", units.mass), with_unit("total", units.mass), "share",
-                               with_unit("x", units.length), with_unit("y", units.length), with_unit("z", units.length)}};
+                               with_unit("x", units.length), with_unit("y", units.length),
+                               with_unit("z", units.length)}};
   double heaviest = 0, reach = 0;
   for (const MassRow& row : table.rows) {
     heaviest = std::max(heaviest, row.composite.mass);

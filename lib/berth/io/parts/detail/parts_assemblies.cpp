@@ -108,8 +108,9 @@ class Assembler {
       }
       check_part(row);
       if (i + 1 == rows_.size() && counted > 1 && adds_up(mass, all)) {
-        warnings_.push_back(about(row, "weighs as much as all the rows above it, and is counted as a part; if it is "
-                                       "their total, name it 'total'"));
+        warnings_.push_back(about(row,
+                                  "weighs as much as all the rows above it, and is counted as a part; if it is "
+                                  "their total, name it 'total'"));
       }
       all += mass;
       since_total += mass;

@@ -88,8 +88,8 @@ bool is_unit_of(std::string_view text, std::size_t number) {
 }
 
 bool take_sigma_mark(std::string& text) {
-  for (const std::string_view mark :
-       {"1-sigma", "1 sigma", "1sigma", "sigma", "1-σ", "1 σ", "1σ", "σ", "1Σ", "Σ", "std dev", "stddev", "uncertainty"}) {
+  for (const std::string_view mark : {"1-sigma", "1 sigma", "1sigma", "sigma", "1-σ", "1 σ", "1σ", "σ", "1Σ", "Σ",
+                                      "std dev", "stddev", "uncertainty"}) {
     if (const std::size_t at = text.find(mark); at != std::string::npos) {
       text.erase(at, mark.size());
       return true;

@@ -51,7 +51,8 @@ std::string without_titles(const std::string& text, const std::string& file, std
     agree_on_sign(sign, sign_in_title(*line), {file, lines.place(), ""});
     if (lines.number() > most_titles) break;
   }
-  throw Error::input(file, "", "no header was found; a parts list needs one such as 'name,mass (kg),x (m),y (m),z (m)'");
+  throw Error::input(file, "",
+                     "no header was found; a parts list needs one such as 'name,mass (kg),x (m),y (m),z (m)'");
 }
 
 bool is_blank(std::string_view field) {
@@ -74,7 +75,8 @@ PartNumbers numbers_in(CsvReader& reader, const PartsHeader::Columns& columns, b
   PartNumbers numbers;
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     numbers[i] = number_in(reader, columns[i]);
-    const bool has_sign = !are_sigmas && i != PartsHeader::mass && (i < PartsHeader::moments || i >= PartsHeader::products);
+    const bool has_sign =
+        !are_sigmas && i != PartsHeader::mass && (i < PartsHeader::moments || i >= PartsHeader::products);
     if (!has_sign && numbers[i].value_or(0) < 0) {
       reader.fail(fmt::format("column {}: {} must not be negative", in_quotes(columns[i]->heading),
                               in_quotes(reader.field(columns[i]->index))));
@@ -132,9 +134,10 @@ void check_row_shape(CsvReader& reader, const PartsHeader& header) {
     reader.fail(in_quotes(first) + " may be a part or a row that is commented out; remove the '#' or the row");
   }
   if (number_in(reader, header.quantity).value_or(1) != 1) {
-    reader.fail(fmt::format("column {} must be 1, since a row gives the centre of one part; list each by itself, or "
-                            "remove the column if the row's numbers are those of the whole set",
-                            in_quotes(header.quantity->heading)));
+    reader.fail(
+        fmt::format("column {} must be 1, since a row gives the centre of one part; list each by itself, or "
+                    "remove the column if the row's numbers are those of the whole set",
+                    in_quotes(header.quantity->heading)));
   }
 }
 
@@ -194,7 +197,8 @@ PartsList parse_parts_list(std::string_view bytes, const std::string& file, std:
   }
   list.parts = assemble(std::move(rows), file, list.warnings);
   if (list.parts.empty()) throw Error::input(file, "", "the list has a header but no parts");
-  list.has_sigmas = std::any_of(header.sigmas.begin(), header.sigmas.end(), [](const auto& c) { return c.has_value(); });
+  list.has_sigmas =
+      std::any_of(header.sigmas.begin(), header.sigmas.end(), [](const auto& c) { return c.has_value(); });
   return list;
 }
 

@@ -112,12 +112,14 @@ void add_solids(const JsonNode& parts, ReadContext& context, BodySpec& body) {
     const bool subtract = part.has("subtract") && part.at("subtract").flag();
     (subtract ? cut_out : body.properties) += read.properties.transformed(pose);
     read.outline.pose = pose * read.outline.pose;
-    if (!subtract && items.size() <= most_outlines && !read.outline.size.isZero(0)) body.outlines.push_back(read.outline);
+    if (!subtract && items.size() <= most_outlines && !read.outline.size.isZero(0))
+      body.outlines.push_back(read.outline);
   }
   if (cut_out.mass == 0) return;
   if (cut_out.mass >= body.properties.mass) {
-    parts.fail(fmt::format("the parts cut out weigh {:g} kg, which must be less than the {:g} kg that they are cut from",
-                           cut_out.mass, body.properties.mass));
+    parts.fail(
+        fmt::format("the parts cut out weigh {:g} kg, which must be less than the {:g} kg that they are cut from",
+                    cut_out.mass, body.properties.mass));
   }
   body.properties -= cut_out;
 }

@@ -252,7 +252,8 @@ std::vector<RobotLink> parents_first(const XmlFile& xml, std::vector<RobotLink> 
 Robot parse_urdf(std::string_view bytes, const std::string& file) {
   const XmlFile xml(decode_text(std::string(bytes), file), file);
   const Element root = xml.root();
-  if (std::string_view(root.name()) != "robot") xml.fail(root, "a URDF file holds a <robot>, not " + in_quotes(root.name()));
+  if (std::string_view(root.name()) != "robot")
+    xml.fail(root, "a URDF file holds a <robot>, not " + in_quotes(root.name()));
   if (const Element second = root.next_sibling("robot")) xml.fail(second, "a URDF file holds only one <robot>");
   refuse_near_misses(xml, root, {"link", "joint"});
   Robot robot;

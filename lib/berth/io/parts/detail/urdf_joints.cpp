@@ -17,9 +17,10 @@ double mimicked_position(const RobotLink& follower, const LinksByJoint& by_joint
   for (int steps = 0; link->mimic; ++steps) {
     const auto leader = by_joint.find(link->mimic->joint);
     if (leader == by_joint.end() || steps == longest_chain) {
-      throw Error::input(file, follower.body.place,
-                         fmt::format("joint {} mimics {}, which {}", in_quotes(link->joint), in_quotes(link->mimic->joint),
-                                     leader == by_joint.end() ? "does not exist" : "mimics it in turn"));
+      throw Error::input(
+          file, follower.body.place,
+          fmt::format("joint {} mimics {}, which {}", in_quotes(link->joint), in_quotes(link->mimic->joint),
+                      leader == by_joint.end() ? "does not exist" : "mimics it in turn"));
     }
     offset += multiplier * link->mimic->offset;
     multiplier *= link->mimic->multiplier;

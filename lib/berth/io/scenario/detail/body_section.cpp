@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <berth/io/parts/detail/body_parts.hpp>
 #include <berth/io/scenario/detail/sections.hpp>
 #include <berth/support/detail/limits.hpp>
 
@@ -18,18 +19,21 @@ std::optional<Surface> read_surface(const JsonNode& body, std::string_view key, 
 }
 
 MassPropertiesd read_given_mass(const JsonNode& node, const Rotationd& body_axes) {
+  if (has_parts(node) && !node.has("mass") && !node.has("center_of_mass") && !read_inertia(node)) return {};
   const double mass = node.at("mass").not_negative(dimension::mass);
   const Vector3d center = node.vector_or_zero("center_of_mass", dimension::length);
   return read_inertia(node).value_or(InertiaSpec{}).properties(mass, center, body_axes);
 }
 
-BodySpec read_body(const JsonNode& node, const EnvironmentSpec& environment, ReadContext& context) {
+BodySpec read_body(const JsonNode& node, const EnvironmentSpec& environment, ReadContext& context,
+                   std::vector<BodySpec>& links) {
   node.allow({"name", "description", "mass", "center_of_mass", "body_axes", "inertia", "inertia_frame", "points",
-              "attach", "state", "drag", "radiation"});
+              "attach", "state", "drag", "radiation", "parts", "grid", "parts_list", "urdf"});
   BodySpec body{.name = read_name(node.at("name")), .place = node.pointer()};
   if (node.has("description")) static_cast<void>(node.at("description").text());
   if (node.has("body_axes")) body.body_axes = node.at("body_axes").rotation();
   body.properties = read_given_mass(node, body.body_axes);
+  read_body_parts(node, context, body, links);
   if (const std::optional<JsonNode> points = node.find("points")) {
     for (const auto& [name, point] : points->members()) {
       point.allow({"position", "orientation"});
@@ -54,9 +58,11 @@ std::vector<BodySpec> read_bodies(const JsonNode& bodies, const EnvironmentSpec&
   if (nodes.empty()) bodies.refuse("must have at least one body");
   if (nodes.size() > limits::bodies)
     bodies.fail(fmt::format("{} bodies are more than the limit of {}", nodes.size(), limits::bodies));
-  std::vector<BodySpec> specs;
+  std::vector<BodySpec> specs, links;
   specs.reserve(nodes.size());
-  for (const JsonNode& node : nodes) specs.push_back(read_body(node, environment, context));
+  for (const JsonNode& node : nodes) specs.push_back(read_body(node, environment, context, links));
+  // Last, so that the file's own bodies keep their indices.
+  specs.insert(specs.end(), links.begin(), links.end());
   return specs;
 }
 

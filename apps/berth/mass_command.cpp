@@ -1,0 +1,140 @@
+// berth mass: the mass tree of a scenario, a mesh, a parts list or a URDF file.
+#include <memory>
+
+#include <fmt/core.h>
+
+#include <berth/io/parts/detail/mass_options.hpp>
+#include <berth/io/parts/detail/mesh_file.hpp>
+#include <berth/io/text/detail/text_file.hpp>
+#include <berth/sim/mass_timeline.hpp>
+#include <berth/support/detail/words.hpp>
+
+#include "commands.hpp"
+#include "terminal.hpp"
+
+namespace berth::cli {
+namespace {
+
+enum class MassSource { scenario, mesh, parts_list, urdf };
+
+struct MassArguments {
+  ScenarioArguments file;
+  std::string at = "0", body, about, axes, units = "metric", products;
+  bool phases = false, json = false, csv = false;
+  detail::MeshOptions mesh;
+  std::vector<std::string> joints;
+};
+
+MassSource source_of(const std::filesystem::path& path) {
+  const std::string ending = detail::lower_case(path.extension().string());
+  if (ending == ".csv" || ending == ".tsv" || ending == ".txt") return MassSource::parts_list;
+  if (ending == ".urdf" || ending == ".xml" || ending == ".xacro") return MassSource::urdf;
+  if (ending == ".xlsx" || ending == ".xls" || ending == ".ods") {
+    throw Error::input(path.string(), "", "a workbook cannot be read; save the sheet as CSV");
+  }
+  return detail::is_mesh_file(path) ? MassSource::mesh : MassSource::scenario;
+}
+
+void refuse_options_of_other_sources(const CLI::App& command, MassSource source) {
+  const auto only_for = [&](MassSource owner, const char* what, std::initializer_list<const char*> options) {
+    for (const char* option : options) {
+      if (source == owner || command.count(option) == 0) continue;
+      throw Error::input("", "", fmt::format("{} is only for {}", option, what));
+    }
+  };
+  only_for(MassSource::scenario, "a scenario", {"--at", "--phases", "--set"});
+  only_for(MassSource::mesh, "a mesh (.stl or .obj)", {"--mass", "--density", "--mesh-unit", "--shell", "--thickness"});
+  only_for(MassSource::parts_list, "a parts list (.csv)", {"--products"});
+  only_for(MassSource::urdf, "a URDF file", {"--joint"});
+}
+
+detail::MassTable parts_list_table(const MassArguments& arguments, const detail::MassQuery& query) {
+  const std::filesystem::path path = arguments.file.path;
+  std::optional<detail::ProductSign> sign;
+  if (!arguments.products.empty()) {
+    sign = arguments.products == "tensor" ? detail::ProductSign::tensor : detail::ProductSign::integral;
+  }
+  detail::PartsList list = detail::parse_parts_list(detail::read_bytes(path), path.string(), sign);
+  print_warnings(list.warnings);
+  return detail::mass_table(std::move(list), "total", query);
+}
+
+ScenarioFile scenario_of(const MassArguments& arguments, MassSource source) {
+  if (source == MassSource::scenario) return arguments.file.read();
+  ScenarioFile file = source == MassSource::mesh ? detail::mesh_scenario(arguments.file.path, arguments.mesh)
+                                                 : detail::urdf_scenario(arguments.file.path, arguments.joints);
+  print_warnings(file.warnings);
+  return file;
+}
+
+std::vector<detail::MassTable> mass_tables(const MassArguments& arguments, MassSource source) {
+  const detail::MassQuery query{arguments.body, detail::tensor_frame_option(arguments.about, arguments.axes)};
+  if (source == MassSource::parts_list) return {parts_list_table(arguments, query)};
+  const double time = detail::time_option(arguments.at);
+  const Scenario scenario = scenario_of(arguments, source).scenario;
+  std::vector<detail::MassTable> tables;
+  for (const MassPhase& phase :
+       arguments.phases ? mass_phases(scenario) : std::vector<MassPhase>{{time, "", masses_at(scenario, time)}}) {
+    detail::MassTable& table = tables.emplace_back(detail::mass_table(scenario.bodies, phase.bodies, query));
+    table.time = phase.time;
+    table.cause = phase.cause;
+  }
+  return tables;
+}
+
+void add_output_options(CLI::App& command, MassArguments& arguments) {
+  CLI::Option* at = command.add_option("--at", arguments.at, "Once the events up to this time have run; by default 0");
+  at->type_name("TIME");
+  command.add_flag("--phases", arguments.phases, "At the start and after every event")->excludes(at);
+  command.add_option("--body", arguments.body, "Only this body and those below it")->type_name("NAME");
+  command
+      .add_option("--about", arguments.about, "Also the tensor about X,Y,Z in the structure frame, or a named point")
+      ->type_name("POINT");
+  command
+      .add_option("--axes", arguments.axes,
+                  "Also the tensor in other axes: structure, principal, a named point's, or a rotation in JSON")
+      ->type_name("AXES");
+  command.add_option("--units", arguments.units, "metric (kg, m) or us (lb, in)")
+      ->check(CLI::IsMember({"metric", "us"}));
+  CLI::Option* json = command.add_flag("--json", arguments.json, "Print JSON");
+  command.add_flag("--csv", arguments.csv, "Print CSV")->excludes(json);
+}
+
+void add_source_options(CLI::App& command, MassArguments& arguments) {
+  const auto add_mesh_option = [&](const char* name, std::string& value, const char* type, const char* help) {
+    command.add_option(name, value, help)->type_name(type)->group("For a mesh");
+  };
+  add_mesh_option("--mass", arguments.mesh.mass, "MASS", "Its mass, as in 12 or '26 lb'");
+  add_mesh_option("--density", arguments.mesh.density, "DENSITY", "Or its density, as in 2700 or '2.7 g/cm3'");
+  add_mesh_option("--mesh-unit", arguments.mesh.unit, "UNIT", "The unit of its coordinates; by default m");
+  command.add_flag("--shell", arguments.mesh.shell, "It is a thin wall, not a solid")->group("For a mesh");
+  add_mesh_option("--thickness", arguments.mesh.thickness, "LENGTH", "Of that wall, with --density");
+  command.add_option("--products", arguments.products, "Its Ixy is the integral of xy dm, or the tensor's term")
+      ->check(CLI::IsMember({"integral", "tensor"}))
+      ->group("For a parts list");
+  command.add_option("--joint", arguments.joints, "A joint's position, as in 'elbow=30 deg'. May be repeated")
+      ->allow_extra_args(false)
+      ->type_name("NAME=POSITION")
+      ->group("For a URDF file");
+}
+
+}  // namespace
+
+Work mass_command(CLI::App& command) {
+  const auto arguments = std::make_shared<MassArguments>();
+  command.add_option("FILE", arguments->file.path, "A scenario, a mesh (.stl, .obj), a parts list (.csv) or a .urdf")
+      ->required();
+  add_set_option(command, arguments->file.overrides);
+  add_output_options(command, *arguments);
+  add_source_options(command, *arguments);
+  return [arguments, &command] {
+    const MassSource source = source_of(arguments->file.path);
+    refuse_options_of_other_sources(command, source);
+    const auto write = arguments->json ? detail::mass_json : arguments->csv ? detail::mass_csv : detail::mass_text;
+    const detail::MassUnits units = arguments->units == "us" ? detail::MassUnits::us() : detail::MassUnits();
+    fmt::print("{}", write(mass_tables(*arguments, source), arguments->phases, units));
+    return Exit::success;
+  };
+}
+
+}  // namespace berth::cli
