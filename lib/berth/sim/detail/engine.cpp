@@ -76,19 +76,23 @@ void Engine::advance_to(double time, Simulation& owner) {
   }
 }
 
+double Engine::next_pause(double limit, int spare_steps) {
+  double reach = conditions_.quiet_until();
+  if (!is_watching()) {
+    reach = world_.step_laggards(now_, limit, spare_steps);
+  } else if (!earlier(now_, reach)) {
+    conditions_.scan(now_, world_.step_laggards(now_, limit, 0));
+    reach = conditions_.quiet_until();
+  }
+  return earlier(reach, limit) ? reach : limit;
+}
+
 void Engine::move_towards(double time) {
   // Enough that pausing costs nothing, and few enough that observers hear of progress many times a second.
   constexpr int steps_between_pauses = 2048;
   const double limit = next_stop();
   try {
-    double reach = conditions_.quiet_until();
-    if (!conditions_.any_armed(now_)) {
-      reach = world_.step_laggards(now_, limit, steps_between_pauses);
-    } else if (!earlier(now_, reach)) {
-      conditions_.scan(now_, world_.step_laggards(now_, limit, 0));
-      reach = conditions_.quiet_until();
-    }
-    if (!earlier(reach, limit)) reach = limit;
+    double reach = next_pause(limit, steps_between_pauses);
     if (earlier(time, reach)) reach = time;
     world_.run(reach, limit);
     now_ = reach;

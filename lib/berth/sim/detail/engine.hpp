@@ -43,6 +43,11 @@ class Engine {
 
   /// The next time at which every step must end.
   [[nodiscard]] double next_stop() const;
+  /// Steps the flights that need it, and gives the time until which nothing happens and every flight can be read. The
+  /// clock stays where it is, and the steps are those that advance_to() would take.
+  double look_ahead() { return next_pause(next_stop(), 0); }
+  /// Whether a condition has to see each step.
+  [[nodiscard]] bool is_watching() const { return conditions_.any_armed(now_); }
 
   [[nodiscard]] std::string snapshot();
   void restore(std::string_view snapshot);
@@ -56,6 +61,7 @@ class Engine {
     [[nodiscard]] double next() const { return origin + static_cast<double>(count) * period; }
   };
 
+  double next_pause(double limit, int spare_steps);
   void move_towards(double time);
   void do_what_is_due(Simulation& owner);
   void report_landings(const Simulation& owner);

@@ -29,9 +29,8 @@ class FreeFlight : public Flight, public Equations {
   void start(double time);
 
   /// Whether the next fixed step could reach the surface from here.
-  [[nodiscard]] bool is_low(const Vector3d& r) const {
-    return dot(r, r) < low_radius_squared_ && ground_ > deepest_ground;
-  }
+  [[nodiscard]] bool is_low(const Vector3d& r) const { return dot(r, r) < watched_radius_squared(); }
+  [[nodiscard]] double watched_radius_squared() const { return ground_ > deepest_ground ? low_radius_squared_ : 0; }
 
   const Environment& environment_;
   Ambient ambient_;

@@ -20,6 +20,15 @@ void store_rigid_state(const FrameStated& center, SystemState& state) {
   state.v << center.velocity, center.rate;
 }
 
+RoundingCarry<double> rigid_carry(const SystemState& state) {
+  return {state.q_lost.head<3>(), state.v_lost.head<3>(), state.v_lost.tail<3>()};
+}
+
+void store_rigid_carry(const RoundingCarry<double>& carry, SystemState& state) {
+  state.q_lost.head<3>() = carry.position;
+  state.v_lost << carry.velocity, carry.rate;
+}
+
 }  // namespace
 
 RigidFlight::RigidFlight(const Assembly& assembly, std::size_t root, const Surroundings& surroundings, double time,
@@ -107,14 +116,13 @@ void RigidFlight::accelerate(double t, const VectorXd& q, const VectorXd& v, Eig
 template <class Step>
 [[gnu::flatten]] std::int64_t RigidFlight::repeat(const Leg& leg, SystemState& state, Step step) const {
   FrameStated center = rigid_state(state.q, state.v);
-  RoundingCarry<double> carry{state.q_lost.head<3>(), state.v_lost.head<3>(), state.v_lost.tail<3>()};
+  RoundingCarry<double> carry = rigid_carry(state);
   std::int64_t taken = 0;
   do {
     step(leg.time(taken), center, carry);
   } while (++taken < leg.count && !is_low(center.position));
   store_rigid_state(center, state);
-  state.q_lost.head<3>() = carry.position;
-  state.v_lost << carry.velocity, carry.rate;
+  store_rigid_carry(carry, state);
   return taken;
 }
 
@@ -151,6 +159,20 @@ std::optional<std::int64_t> RigidFlight::take_own_steps(const Leg& leg, SystemSt
                        : model_.accelerate<true>(s);
     });
   });
+}
+
+std::optional<PlainLeg> RigidFlight::plain_leg(double target, double limit) {
+  const Leg leg = integrator_.quiet_leg(target, limit);
+  if (leg.count == 0 || landing_ || is_rich()) return std::nullopt;
+  const SystemState& state = integrator_.state();
+  return PlainLeg{model_, rigid_state(state.q, state.v), rigid_carry(state), leg, watched_radius_squared()};
+}
+
+void RigidFlight::accept(const PlainLeg& done) {
+  if (done.taken == 0) return;
+  store_rigid_state(done.center, integrator_.state());
+  store_rigid_carry(done.carry, integrator_.state());
+  integrator_.count_steps(done.leg, done.taken);
 }
 
 }  // namespace berth::detail

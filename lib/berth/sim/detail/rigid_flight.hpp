@@ -6,6 +6,16 @@
 
 namespace berth::detail {
 
+/// Fixed steps that need nothing but these values, so that they can be taken elsewhere.
+struct PlainLeg {
+  RigidModel<double> model;
+  FrameStated center;
+  RoundingCarry<double> carry;
+  Leg leg;
+  double low_radius_squared = 0;  ///< The leg ends with any step that brings the centre within this radius.
+  std::int64_t taken = 0;
+};
+
 class RigidFlight final : public FreeFlight {
  public:
   RigidFlight(const Assembly& assembly, std::size_t root, const Surroundings& surroundings, double time,
@@ -19,6 +29,11 @@ class RigidFlight final : public FreeFlight {
   void accelerate(double t, const VectorXd& q, const VectorXd& v, Eigen::Ref<VectorXd> acceleration) override;
   /// By the core's steppers, which are JEOD's.
   std::optional<std::int64_t> take_own_steps(const Leg& leg, SystemState& state) override;
+
+  /// The steps that step() would take unseen, if there are any and the model holds all that acts.
+  [[nodiscard]] std::optional<PlainLeg> plain_leg(double target, double limit);
+  /// Goes on from where the steps taken of that leg have led.
+  void accept(const PlainLeg& done);
 
  private:
   /// Whether anything acts that the model does not hold.

@@ -22,5 +22,8 @@ inline constexpr double samples = 1e8;
 inline constexpr double steps = 1e10;
 inline constexpr double duration = 1e12;
 inline constexpr std::size_t repeated_events = 100'000;
+inline constexpr std::size_t sweep_runs = 1'000'000'000;
+inline constexpr std::size_t sweep_choices = 100'000;
+inline constexpr std::size_t sweep_threads = 4096;
 
 }  // namespace berth::detail::limits

@@ -37,7 +37,7 @@ std::optional<JsonNode> JsonNode::find(std::string_view key) const {
   if (!is_object()) refuse("must be an object");
   const auto member = value_->find(std::string(key));
   if (member == value_->end()) return std::nullopt;
-  return JsonNode(*member, *file_, pointer_ + pointer_step(key));
+  return JsonNode(*member, *file_, pointer_ + pointer_step(key), log_);
 }
 
 JsonNode JsonNode::at(std::string_view key) const {
@@ -73,7 +73,7 @@ std::vector<JsonNode> JsonNode::items() const {
   std::vector<JsonNode> all;
   all.reserve(value_->size());
   for (const nlohmann::json& item : *value_)
-    all.emplace_back(item, *file_, pointer_ + "/" + std::to_string(all.size()));
+    all.emplace_back(item, *file_, pointer_ + "/" + std::to_string(all.size()), log_);
   return all;
 }
 
@@ -81,7 +81,7 @@ std::vector<std::pair<std::string, JsonNode>> JsonNode::members() const {
   if (!is_object()) refuse("must be an object");
   std::vector<std::pair<std::string, JsonNode>> all;
   for (auto member = value_->begin(); member != value_->end(); ++member) {
-    all.emplace_back(member.key(), JsonNode(*member, *file_, pointer_ + pointer_step(member.key())));
+    all.emplace_back(member.key(), JsonNode(*member, *file_, pointer_ + pointer_step(member.key()), log_));
   }
   return all;
 }

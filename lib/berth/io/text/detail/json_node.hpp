@@ -16,18 +16,22 @@
 
 namespace berth::detail {
 
+struct QuantityLog;
+
 /// A view: the document and the file's name must outlive it. Each accessor throws an input error if the value is not of
 /// the kind that it reads.
 class JsonNode {
  public:
   using Keys = std::vector<std::string_view>;
 
-  JsonNode(const nlohmann::json& value, const std::string& file, std::string pointer = "")
-      : value_(&value), file_(&file), pointer_(std::move(pointer)) {}
+  JsonNode(const nlohmann::json& value, const std::string& file, std::string pointer = "", QuantityLog* log = nullptr)
+      : value_(&value), file_(&file), pointer_(std::move(pointer)), log_(log) {}
 
   [[nodiscard]] const nlohmann::json& json() const { return *value_; }
   [[nodiscard]] const std::string& file() const { return *file_; }
   [[nodiscard]] const std::string& pointer() const { return pointer_; }
+  /// Where this node and those under it note what is read from them, if anywhere.
+  [[nodiscard]] QuantityLog* log() const { return log_; }
 
   /// Throws "file: pointer: value rule", so a rule reads like "must be positive".
   [[noreturn]] void refuse(const std::string& rule) const;
@@ -88,6 +92,7 @@ class JsonNode {
   const nlohmann::json* value_;
   const std::string* file_;
   std::string pointer_;
+  QuantityLog* log_;
 };
 
 }  // namespace berth::detail

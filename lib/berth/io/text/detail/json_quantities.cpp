@@ -8,6 +8,7 @@
 #include <berth/core/euler.hpp>
 #include <berth/io/text/detail/json_node.hpp>
 #include <berth/io/text/detail/numbers.hpp>
+#include <berth/io/text/detail/quantity_log.hpp>
 #include <berth/support/detail/words.hpp>
 
 namespace berth::detail {
@@ -57,6 +58,7 @@ double read_quantity(const Unwrapped& wrapped, const Dimension& of) {
   const double value =
       node.is_text() ? number_with_unit(node, of) : node.json().get<double>() * inner.factor.value_or(1);
   if (!std::isfinite(value)) node.refuse("must be finite");
+  if (node.log() != nullptr) node.log()->numbers[node.pointer()] = {value, of};
   return value;
 }
 
@@ -129,6 +131,7 @@ Matrix3d JsonNode::inertia() const {
 }
 
 Rotationd JsonNode::rotation() const {
+  if (log_ != nullptr) log_->rotations.insert(pointer_);
   allow({"quaternion", "matrix", "euler", "angles", "axis", "angle", "rotation_vector"});
   const std::string_view form = one_of({"quaternion", "matrix", "euler", "axis", "rotation_vector"});
   if (form != "euler") forbid({"angles"}, "without 'euler'");
