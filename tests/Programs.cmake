@@ -1,16 +1,10 @@
 # Tests that drive programs, in pytest.
 
-# Debian's Python is the one that sees the packages which tests/run installs, whatever comes first on the path.
-if(NOT DEFINED Python_EXECUTABLE AND EXISTS /usr/bin/python3)
-  set(Python_EXECUTABLE /usr/bin/python3)
-endif()
-find_package(Python 3.9 REQUIRED COMPONENTS Interpreter)
-
 # One test for the test_*.py of a folder. Further arguments are NAME=VALUE for its environment.
 function(berth_add_python_tests folder)
   add_test(NAME ${folder} COMMAND Python::Interpreter -B -m pytest -q -s -rs -p no:cacheprovider ${folder}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set(environment BERTH_BUILD_DIR=${PROJECT_BINARY_DIR} ${ARGN})
+  set(environment BERTH_BUILD_DIR=${PROJECT_BINARY_DIR} PYTHONPATH=${PROJECT_BINARY_DIR}/python ${ARGN})
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "${environment}")
 endfunction()
 
@@ -27,5 +21,8 @@ berth_add_python_tests(examples)
 berth_add_python_tests(firmware)
 berth_add_python_tests(launcher)
 berth_add_python_tests(package)
+if(BERTH_PYTHON)
+  berth_add_python_tests(python)
+endif()
 # These compile programs of their own, so a sanitized build has nothing to learn from them.
-set_tests_properties(firmware launcher package PROPERTIES LABELS builds COST 100)
+set_tests_properties(firmware launcher package PROPERTIES LABELS unsanitized COST 100)

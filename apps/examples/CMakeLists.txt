@@ -10,3 +10,4 @@ endfunction()
 
 berth_add_example(onboard_mass.c berth::c)
 berth_add_example(kalman_jacobian.cpp berth::core)
+berth_add_example(detumble.cpp berth::berth)

@@ -31,3 +31,12 @@ def test_the_jacobian_is_the_exponential_of_the_linearised_equations():
     linearised = np.block([[-2 * about_z, np.eye(3)], [np.zeros((3, 3)), about_z]])
     assert np.array([numbers_in(line) for line in lines[1:7]]) == approx(expm(0.1 * linearised), abs=2e-6)
     assert numbers_in(lines[7]) == [approx(2 * 500 / 1000**2)]
+
+
+def test_the_controller_stops_the_tumble_no_faster_than_its_jets_allow():
+    *lines, last = lines_of("detumble")
+    _, rate, momentum = np.array([numbers_in(line) for line in lines]).T
+    arm = 120 * 10 / 130
+    assert momentum[0] == approx(np.linalg.norm([11 * 0.3, (15 + arm) * 0.2, (19 + arm) * 0.4]), rel=1e-5)
+    assert momentum[0] > momentum[1] > momentum[0] - 30 * 0.2 * np.sqrt(3) and rate[-1] < 1e-6
+    assert numbers_in(last) == [approx(1 + 80 * (5 / 10 + 5 / 120), rel=1e-5)]

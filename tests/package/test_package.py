@@ -1,4 +1,4 @@
-"""Projects outside the checkout that use berth: installed, through pkg-config, and fetched."""
+"""Projects outside the checkout that use berth: installed, through pkg-config, and fetched. And its packages."""
 import shlex
 import shutil
 from pathlib import Path
@@ -7,6 +7,7 @@ import pytest
 from programs import BUILD, ROOT, build_project, output_of
 
 HERE = Path(__file__).parent
+APOLLO = "share/berth/validation/apollo/scenario.json"
 ONLY_EIGEN = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
               for name in ("fmt", "nlohmann_json", "CLI11", "pugixml", "tinyobjloader", "PkgConfig", "doctest")]
 
@@ -28,7 +29,7 @@ def test_a_cpp_project_builds_with_find_package_and_links_with_pkg_config(prefix
     build = build_project(source, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
     output_of("c++", *build.rglob("main.cpp.o"), "-o", build / "by_hand", *pkg_config(prefix, "--libs", "berth"))
     for program in ("ground_tool", "by_hand"):
-        assert output_of(build / program).split() == pkg_config(prefix, "--modversion", "berth")
+        assert output_of(build / program, prefix / APOLLO) == "5809.16 kg\n"
 
 
 def test_a_c_project_needs_neither_eigen_nor_a_cpp_compiler(prefix, tmp_path):
@@ -69,3 +70,21 @@ def test_fetch_content_from_a_git_url_needs_only_eigen(tmp_path):
     source = shutil.copytree(HERE / "fetched", tmp_path / "source")
     build = build_project(source, tmp_path / "build", f"-DBERTH_URL={origin.as_uri()}", *ONLY_EIGEN)
     assert output_of(build / "estimator") == "1 m/s\n"
+
+
+def test_the_tarball_runs_apollo(tmp_path):
+    output_of("cpack", "-G", "TGZ", "-B", tmp_path / "made", cwd=BUILD)
+    shutil.unpack_archive(next(tmp_path.glob("made/*.tar.gz")), tmp_path)
+    folder = next(tmp_path.glob("berth-*"))
+    output_of("bin/berth", "run", APOLLO, "--out", "results", cwd=folder)
+    assert (folder / "results/cm.csv").exists()
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="a .deb is made on Debian or Ubuntu")
+def test_the_deb_names_its_libraries_and_runs_apollo(tmp_path):
+    output_of("cpack", "-G", "DEB", "-B", tmp_path / "made", cwd=BUILD)
+    package = next(tmp_path.glob("made/*.deb"))
+    assert "liberfa" in output_of("dpkg-deb", "--field", package, "Depends")
+    output_of("dpkg-deb", "--extract", package, tmp_path / "root")
+    output_of("bin/berth", "run", APOLLO, "--out", "results", cwd=tmp_path / "root/usr")
+    assert (tmp_path / "root/usr/results/cm.csv").exists()

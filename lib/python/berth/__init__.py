@@ -1,0 +1,16 @@
+"""Dynamics of spacecraft that stage, dock, deploy and burn propellant. Units are SI, and quaternions [w, x, y, z]."""
+from . import _native
+from ._arrays import from_scipy, to_scipy
+from ._errors import BerthWarning, Error, InputError, RunError
+from ._mass_tree import MassTree
+from ._results import Comparison, Results, Trajectory
+from ._simulation import Simulation, run
+from ._studies import compare, composites
+from ._values import MassProperties, MovingBody, Pose, State, merge, split
+
+__version__ = _native.version
+__all__ = [
+    "BerthWarning", "Comparison", "Error", "InputError", "MassProperties", "MassTree", "MovingBody", "Pose", "Results",
+    "RunError", "Simulation", "State", "Trajectory", "compare", "composites", "from_scipy", "merge", "run", "split",
+    "to_scipy",
+]

@@ -1,0 +1,137 @@
+"""Running a scenario, all at once or stepped from Python."""
+from __future__ import annotations
+
+import json
+import weakref
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._arrays import vector
+from ._errors import look_up, warn
+from ._results import FIXED_COLUMNS, Comparison, Results, Trajectory
+from ._scenario import Overrides, Scenario, source_of, to_json
+from ._values import ZERO, MassProperties, MovingBody, State
+
+_FRAMES = {"body": 0, "composite": 1, "structure": 2}
+
+
+class Simulation:
+    """A scenario that is stepped from outside. Any number of calls to advance give the same bits as one.
+
+    The scenario is a path or a dict. `overrides` maps JSON Pointers to values, as --set does. What is due at time 0
+    happens in the first call that advances. One thread at a time may use it.
+    """
+
+    def __init__(self, scenario: Scenario, overrides: Overrides = None) -> None:
+        self._run = _native.Run(source_of(scenario, overrides))
+        # The library holds only weak references, so that the collector sees any cycle through a user's function.
+        self._callbacks: list[Callable[..., Any]] = []
+        warn(self._run.take_warnings())
+
+    @property
+    def time(self) -> float:
+        return self._run.time()
+
+    @property
+    def finished(self) -> bool:
+        return self._run.finished()
+
+    @property
+    def bodies(self) -> list[str]:
+        return self._run.names()
+
+    def advance_to(self, time: float) -> None:
+        """Goes on to a time between now and the duration, with all that is due then."""
+        self._run.advance_to(time)
+        warn(self._run.take_warnings())
+
+    def run(self) -> Results:
+        """Goes on to the end."""
+        self._run.run()
+        warn(self._run.take_warnings())
+        return self.results()
+
+    def results(self) -> Results:
+        """The samples and events so far. They can still be had after a RunError or a KeyboardInterrupt."""
+        names = self.bodies
+        trajectories = {}
+        for body in self._run.sampled_bodies():
+            columns = (*FIXED_COLUMNS, *self._run.extra_columns(body))
+            table = np.frombuffer(self._run.samples(body)).reshape(-1, len(columns))
+            trajectories[names[body]] = Trajectory(columns, table)
+        return Results(trajectories, [json.loads(event) for event in self._run.events()])
+
+    def state(self, body: str, frame: Literal["body", "composite", "structure"] = "body") -> State:
+        return State._of(self._run.state(self._run.body(body), look_up("frame", frame, _FRAMES)))
+
+    def point_state(self, body: str, point: str) -> State:
+        return State._of(self._run.point_state(self._run.body(body), point))
+
+    def parent(self, body: str) -> str | None:
+        """None for a root."""
+        parent = self._run.mass(self._run.body(body))[0]
+        return None if parent is None else self.bodies[parent]
+
+    def properties(self, body: str) -> MassProperties:
+        """The body alone, in its structure frame."""
+        return MassProperties._of(self._run.mass(self._run.body(body))[1])
+
+    def composite(self, body: str) -> MassProperties:
+        """The body and all below it, in its structure frame."""
+        return MassProperties._of(self._run.mass(self._run.body(body))[2])
+
+    def apply(self, kind: str, /, **keys: Any) -> dict[str, Any]:
+        """Does now what a scenario's event would, as in apply("detach", body="s1"). Gives what it did."""
+        report: dict[str, Any] = json.loads(self._run.apply(to_json({"at": self.time, kind: keys})))
+        warn(self._run.take_warnings())
+        return report
+
+    def add_load(self, body: str, **keys: Any) -> int:
+        """Adds a load with the keys of a scenario's, and gives the index that set_load takes."""
+        return self._run.add_load(to_json({"body": body, "force": ZERO, **keys}))
+
+    def set_load(self, load: int, force: ArrayLike = ZERO, torque: ArrayLike = ZERO) -> None:
+        """Changes a load from now on. Both are in its body's structure axes."""
+        self._run.set_load(load, vector("force", force) + vector("torque", torque))
+
+    def add_controller(self, period: float, controller: Callable[[Simulation], None]) -> None:
+        """Calls controller(simulation) now and then every period. The loads that it sets hold in between."""
+        self._run.add_controller(period, self._keep(lambda: controller(self)))
+
+    def add_force_model(self, body: str, model: Callable[[float, MovingBody], tuple[ArrayLike, ArrayLike]]) -> None:
+        """Adds a load that is a function of the motion, and must keep no memory, since it sees trial states.
+
+        model(time, body) is given the body's composite mass and state in its structure frame. It returns a force and a
+        torque in that frame's axes, about its origin.
+        """
+        def wrench(time: float, numbers: list[float]) -> list[float]:
+            force, torque = model(time, MovingBody._of(numbers))
+            return vector("force", force) + vector("torque", torque)
+
+        self._run.add_force_model(self._run.body(body), self._keep(wrench))
+
+    def snapshot(self) -> bytes:
+        """The whole changing state. Controllers and force models are not part of it."""
+        return self._run.snapshot()
+
+    def restore(self, snapshot: bytes) -> None:
+        """Goes to a snapshot of this scenario, and forgets any later samples."""
+        self._run.restore(snapshot)
+
+    def _keep(self, callback: Callable[..., Any]) -> Any:
+        self._callbacks.append(callback)
+        return weakref.proxy(callback)
+
+
+def run(scenario: Scenario, overrides: Overrides = None) -> Results:
+    """Runs a scenario from a path or a dict, and compares it with its reference if it has one. It writes no file."""
+    simulation = Simulation(scenario, overrides)
+    text = simulation._run.run_and_compare()
+    comparison = Comparison._of(text) if text else None
+    warn(simulation._run.take_warnings() + ([] if comparison is None else comparison.details["warnings"]))
+    return replace(simulation.results(), comparison=comparison)

@@ -1,0 +1,89 @@
+// A simulation as Python drives it: without the GIL, open to Ctrl-C, and with its samples kept.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include <berth/io/scenario/scenario_file.hpp>
+#include <berth/sim/simulation.hpp>
+#include <berth/validation/comparison.hpp>
+
+#include "values.hpp"
+
+namespace berth::python {
+
+/// A scenario's path, or its JSON text and where that is taken to lie, with overrides as --set takes them.
+using Source = std::tuple<std::string, std::optional<std::string>, std::vector<std::string>>;
+
+[[nodiscard]] ScenarioFile read_source(const Source& source);
+
+/// As JSON text: comparison_json() with "text" added.
+[[nodiscard]] std::string comparison_for_python(const Comparison& comparison);
+
+/// Lets Python's signal handlers run during a long call. What one raises, such as KeyboardInterrupt, is thrown.
+class SignalCheck {
+ public:
+  /// Call it often, without the GIL.
+  void operator()() {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_) return;
+    // Quick to a person, and long beside the 5 ms that taking the GIL from a busy thread can cost.
+    next_ = now + std::chrono::milliseconds(100);
+    const pybind11::gil_scoped_acquire gil;
+    if (PyErr_CheckSignals() != 0) throw pybind11::error_already_set();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point next_;
+};
+
+class Run : public Observer {
+ public:
+  explicit Run(ScenarioFile file);
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+
+  /// Refuses a thread that comes while another is advancing. The GIL must be held.
+  [[nodiscard]] Simulation& simulation();
+
+  /// Calls `work(simulation)` without the GIL.
+  void advance(const std::function<void(Simulation&)>& work);
+
+  /// Advances to the end, and gives the comparison with the scenario's reference as JSON text, or "" without one.
+  [[nodiscard]] std::string run_and_compare();
+
+  /// Goes to a snapshot, and forgets the samples that are later than it.
+  void restore(const std::string& snapshot);
+
+  /// The rows of a body's CSV file, as doubles.
+  [[nodiscard]] pybind11::bytearray samples(std::size_t body);
+
+  /// Those that have not been taken yet.
+  [[nodiscard]] std::vector<std::string> take_warnings();
+
+  void on_sample(const Sample& sample) override;
+  void on_progress(const Simulation& /*simulation*/) override { check_signals_(); }
+
+ private:
+  struct Table {
+    std::vector<double> numbers;
+    std::size_t width = 0;
+
+    void drop_from(double time) {
+      while (!numbers.empty() && numbers[numbers.size() - width] >= time) numbers.resize(numbers.size() - width);
+    }
+  };
+
+  std::optional<Reference> reference_;
+  std::vector<Warning> file_warnings_;
+  Simulation simulation_;
+  std::vector<Table> samples_;
+  std::size_t warnings_taken_ = 0;
+  std::optional<std::thread::id> advancing_;  ///< Guarded by the GIL.
+  SignalCheck check_signals_;
+};
+
+}  // namespace berth::python

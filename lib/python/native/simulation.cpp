@@ -1,0 +1,97 @@
+// Stepping a simulation. Events and loads cross as JSON text, and so have the scenario's keys, units and messages.
+#include <memory>
+
+#include <nlohmann/json.hpp>
+#include <pybind11/functional.h>
+
+#include <berth/io/results/detail/run_record.hpp>
+#include <berth/io/scenario/detail/sections.hpp>
+#include <berth/io/text/detail/json_text.hpp>
+
+#include "run.hpp"
+
+namespace berth::python {
+namespace {
+
+template <class Read>
+auto read_fragment(const std::string& text, Read read) {
+  const std::string no_file;
+  const nlohmann::json document = detail::parse_json(text, no_file);
+  return read(detail::JsonNode(document, no_file));
+}
+
+std::string event_text(const Simulation& simulation, const EventReport& event) {
+  return detail::event_json(event, simulation.scenario()).dump();
+}
+
+void bind_reading(pybind11::class_<Run>& type) {
+  using Name = const std::string&;
+  type.def("time", [](Run& run) { return run.simulation().time(); })
+      .def("finished", [](Run& run) { return run.simulation().finished(); })
+      .def("names",
+           [](Run& run) {
+             std::vector<std::string> names;
+             for (const BodySpec& body : run.simulation().scenario().bodies) names.push_back(body.name);
+             return names;
+           })
+      .def("body", [](Run& run, Name name) { return run.simulation().body(name); })
+      .def("state", [](Run& run, std::size_t body,
+                       std::uint8_t frame) { return run.simulation().state(body, static_cast<Frame>(frame)); })
+      .def("point_state",
+           [](Run& run, std::size_t body, Name point) { return run.simulation().point_state(body, point); })
+      .def("mass",
+           [](Run& run, std::size_t body) {
+             const BodyMass mass = run.simulation().mass(body);
+             return std::tuple(mass.parent, mass.own, mass.composite);
+           })
+      .def("sampled_bodies", [](Run& run) { return run.simulation().sampled_bodies(); })
+      .def("extra_columns", [](Run& run, std::size_t body) { return run.simulation().extra_columns(body); })
+      .def("samples", &Run::samples)
+      .def("events",
+           [](Run& run) {
+             const Simulation& simulation = run.simulation();
+             std::vector<std::string> texts;
+             for (const EventReport& event : simulation.events()) texts.push_back(event_text(simulation, event));
+             return texts;
+           })
+      .def("take_warnings", &Run::take_warnings)
+      .def("snapshot", [](Run& run) { return pybind11::bytes(run.simulation().snapshot()); });
+}
+
+void bind_driving(pybind11::class_<Run>& type) {
+  using Text = const std::string&;
+  type.def("advance_to", [](Run& run, double time) { run.advance([=](Simulation& ours) { ours.advance_to(time); }); })
+      .def("run", [](Run& run) { run.advance(&Simulation::run); })
+      .def("run_and_compare", &Run::run_and_compare)
+      .def("restore", &Run::restore)
+      .def("apply",
+           [](Run& run, Text event) {
+             const Action action = read_fragment(event, detail::read_event).action;
+             std::string report;
+             run.advance([&](Simulation& ours) { report = event_text(ours, ours.apply(action)); });
+             return report;
+           })
+      .def("add_load",
+           [](Run& run, Text load) { return run.simulation().add_load(read_fragment(load, detail::read_load)); })
+      .def("set_load", [](Run& run, std::size_t load,
+                          const Wrenchd& wrench) { run.simulation().set_load(load, wrench.force, wrench.torque); })
+      .def("add_force_model",
+           [](Run& run, std::size_t body, const ForceModel& model) { run.simulation().add_force_model(body, model); })
+      .def("add_controller", [](Run& run, double period, const std::function<void()>& controller) {
+        run.simulation().add_controller(period, [controller](Simulation&) { controller(); });
+      });
+}
+
+}  // namespace
+
+void bind_simulation(pybind11::module_& module) {
+  pybind11::class_<Run> type(module, "Run");
+  type.def(pybind11::init([](const Source& source) {
+    const pybind11::gil_scoped_release released;
+    return std::make_unique<Run>(read_source(source));
+  }));
+  bind_reading(type);
+  bind_driving(type);
+}
+
+}  // namespace berth::python
