@@ -1,0 +1,147 @@
+#include "helpers/allocations.hpp"
+#include "helpers/random.hpp"
+#include "scenarios.hpp"
+
+namespace berth::test {
+namespace {
+
+/// It has timed and conditional events, loads, drag and a shadow, so every kind of step.
+const std::string busy = R"('epoch': '2007-11-20T23:50:00 UTC', 'duration': 3000, 'output': {'every': 250, 'columns': ['forces']},
+    'environment': {'central_body': 'earth', 'gravity': {'model': 'gemt1', 'degree': 4}, 'third_bodies': ['moon'],
+                    'atmosphere': {'model': 'met', 'f107': 150, 'f107_mean': 150, 'ap': 10}, 'gravity_torque': {'degree': 0}},
+    'bodies': [{'name': 'a', 'mass': 100, 'inertia': [10, 14, 17], 'drag': {'cd': 2, 'area': 3}, 'radiation': {'cr': 1.2, 'area': 3},
+                'state': {'orbit': {'semi_major_axis': 6878e3, 'eccentricity': 0.01, 'inclination': 1}, 'rate': [0.01, 0.02, 0]}},
+               {'name': 'b', 'mass': 30, 'inertia': [2, 3, 4], 'attach': {'to': 'a', 'position': [1, 0.2, 0]}}],
+    'loads': [{'body': 'b', 'force': [0.01, 0, 0], 'start': 100.5, 'stop': 900}],
+    'events': [{'at': 333.3, 'detach': {'body': 'b', 'impulse': 3, 'direction': [1, 0, 0]}},
+               {'when': {'body': 'a', 'to': 'b', 'distance': 50, 'delay': 200}, 'delta_v': {'body': 'b', 'velocity': [1, 0, 0]}},
+               {'when': {'body': 'a', 'node': 'descending', 'after': 2000}, 'set_mass': {'body': 'a', 'mass': 90}}])";
+
+const std::string methods[] = {by_adaptive, "/integrator={'method': 'rk4', 'step': 0.7}",
+                               "/integrator={'method': 'semi_implicit_euler', 'step': 0.7}"};
+
+void check_same_rows(const Logged& part, const Logged& whole) {
+  for (std::size_t body = 0; body < whole.rows.size(); ++body) {
+    const std::size_t skipped = whole.rows[body].size() - part.rows[body].size();
+    for (std::size_t i = 0; i < part.rows[body].size(); ++i) {
+      CHECK(same_bits(part.rows[body][i].state, whole.rows[body].at(i + skipped).state));
+      CHECK(part.rows[body][i].extras == whole.rows[body].at(i + skipped).extras);
+    }
+  }
+  REQUIRE(part.simulation.events().size() == 3);
+  for (std::size_t i = 0; i < 3; ++i) CHECK(part.simulation.events()[i].time == whole.simulation.events()[i].time);
+}
+
+TEST_CASE("stepping in pieces, and restoring a snapshot of any piece, give the bits of one run") {
+  for (const std::string& method : methods) {
+    const Scenario scenario = scenario_of(busy, {method});
+    Logged whole(scenario), pieces(scenario);
+    whole.simulation.run();
+    Random random(4);
+    for (int piece = 0; !pieces.simulation.finished(); ++piece) {
+      pieces.simulation.advance_to(std::min(pieces.simulation.time() + random.uniform(0, 30), 3000.0));
+      CHECK(pieces.simulation.state(1).is_finite());
+      if (piece % 25 != 0) continue;
+      Logged restored(scenario);
+      restored.simulation.restore(pieces.simulation.snapshot());
+      CHECK(same_bits(restored.simulation.state(1), pieces.simulation.state(1)));
+      restored.simulation.run();
+      check_same_rows(restored, whole);
+    }
+    CHECK(pieces.rows[0].size() == whole.rows[0].size());
+    check_same_rows(pieces, whole);
+  }
+}
+
+TEST_CASE("a damaged snapshot, or one of another scenario, is refused and changes nothing") {
+  Simulation simulation(scenario_of(busy));
+  simulation.advance_to(400);
+  const std::string snapshot = simulation.snapshot();
+  std::string flipped = snapshot;
+  flipped[flipped.size() / 2] ^= 1;
+  check_refusal([&] { simulation.restore(flipped); }, {"damaged"});
+  check_refusal([&] { simulation.restore(snapshot.substr(0, 100)); }, {"damaged"});
+  check_refusal([&] { Simulation(scenario_of(busy, {"/duration=2000"})).restore(snapshot); }, {"scenario with other"});
+  CHECK(simulation.snapshot() == snapshot);
+}
+
+TEST_CASE("no step between events allocates, with samples, conditions and a controller") {
+  struct Counter : Observer {
+    int samples = 0;
+    void on_sample(const Sample& /*sample*/) override { ++samples; }
+  };
+  for (const std::string& method : methods) {
+    Simulation simulation(scenario_of(busy, {method, "/output/every=10"}));
+    Counter counter;
+    simulation.add_observer(counter);
+    const std::size_t load = simulation.add_load({.body = "a"});
+    simulation.add_controller(7, [load](Simulation& s) { s.set_load(load, Vector3d::Zero(), -0.01 * s.state(0).rate); });
+    simulation.advance_to(1);
+    CHECK(allocations_in([&] { simulation.advance_to(333); }) == 0);
+    CHECK(counter.samples == 68);
+  }
+}
+
+const std::string block = R"('duration': 2, 'output': {'every': 2}, 'bodies': [
+    {'name': 'a', 'mass': 2, 'center_of_mass': [1, 0, 0], 'inertia': [1, 1, 4], 'points': {'tip': {'position': [3, 0, 0]}}},
+    {'name': 'b', 'mass': 2, 'inertia': [1, 1, 1], 'state': {'position': [2, 0, 0]}}])";
+
+TEST_CASE("a controller runs at its own rate, and its output is held between calls") {
+  for (const std::string& method : {by_adaptive, std::string("/integrator={'method': 'rk4', 'step': 0.03}")}) {
+    Simulation simulation(scenario_of(block, {method, "/bodies/0/state={'rate': [0, 0, 1]}"}));
+    const std::size_t load = simulation.add_load({.body = "a"});
+    int calls = 0;
+    simulation.add_controller(0.1, [&](Simulation& s) {
+      CHECK(std::abs(s.time() - 0.1 * calls++) < 1e-15);
+      s.set_load(load, Vector3d::Zero(), -4 * s.state(0).rate);
+    });
+    simulation.run();
+    CHECK(calls == 21);
+    CHECK(std::abs(simulation.state(0).rate.z() - std::pow(0.9, 20)) < 1e-14);
+  }
+}
+
+TEST_CASE("a user's force model is integrated at the method's order") {
+  for (const std::string& method : {by_adaptive, by_rk4}) {
+    Simulation simulation(scenario_of(block, {method, "/bodies/0/state={'position': [0, 0.5, 0]}"}));
+    simulation.add_force_model(0, [](double /*time*/, const MovingBodyd& body) {
+      const Vector3d spring = body.state.attitude.inverse() * Vector3d(-8 * body.center().position);
+      return Wrenchd{spring, body.properties.center.cross(spring)};
+    });
+    simulation.run();
+    CHECK(gap(simulation.state(0), FrameStated{{0, 0.5 * std::cos(4.0), 0}, {0, -std::sin(4.0), 0}}) < 1e-8);
+  }
+}
+
+TEST_CASE("changes from outside take effect at that very time, in the middle of a step") {
+  for (const std::string& method : {by_adaptive, std::string("/integrator={'method': 'rk4', 'step': 1}")}) {
+    Simulation simulation(scenario_of(block, {method}));
+    simulation.advance_to(0.25);
+    const std::size_t load = simulation.add_load({.body = "a", .force = {4, 0, 0}});
+    simulation.advance_to(1.25);
+    simulation.set_load(load, Vector3d::Zero(), Vector3d::Zero());
+    CHECK(gap(simulation.point_state(0, "tip").position, Vector3d(3, 0, 0)) < 1e-14);
+    CHECK(gap(simulation.state(0, Frame::structure).position, Vector3d(0, 0, 0)) < 1e-14);
+    CHECK(*simulation.apply(Attach{.body = "b", .to = "a", .pose = {{2, 0, 0}}}).gap < 1e-14);
+    simulation.run();
+    CHECK(gap(simulation.state(simulation.body("b")), FrameStated{{2.75, 0, 0}, {1, 0, 0}}) < 1e-14);
+  }
+}
+
+TEST_CASE("misuse is refused, and leaves the simulation as it was") {
+  Simulation simulation(scenario_of(block));
+  simulation.advance_to(1);
+  check_refusal([&] { simulation.advance_to(0.5); }, {"0.5 s", "from now"});
+  check_refusal([&] { simulation.advance_to(3); }, {"3 s", "duration"});
+  check_refusal([&] { return simulation.state(7); }, {"no body 7"});
+  check_refusal([&] { return simulation.apply(Detach{"a"}); }, {"root of its tree"});
+  check_refusal([&] { return simulation.apply(SetMass{"a", 0}); }, {"cannot fly"});
+  check_refusal([&] { simulation.set_load(0, {}, {}); }, {"no load 0"});
+  check_refusal([&] { simulation.add_controller(0, [](Simulation&) {}); }, {"period"});
+  CHECK(simulation.mass(0).own.mass == 2);
+  simulation.add_controller(1, [](Simulation& s) { s.run(); });
+  check_refusal([&] { simulation.run(); }, {"its own controller"});
+}
+
+}  // namespace
+}  // namespace berth::test
