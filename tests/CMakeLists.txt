@@ -26,6 +26,8 @@ function(berth_add_tests folder)
 endfunction()
 
 berth_add_tests(core)
+berth_add_tests(io_text berth::berth nlohmann_json::nlohmann_json)
+berth_add_tests(sim berth::berth)
 berth_add_tests(c berth::c)
 include(Programs.cmake)
 berth_add_tests(mechanism berth::berth)

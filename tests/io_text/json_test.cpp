@@ -34,7 +34,8 @@ TEST_CASE("a quantity may carry its unit in each of the format's ways") {
   CHECK(vector_of(R"({"value": [1, 0, -2], "unit": "ft"})") == expected);
   CHECK(vector_of(R"(["1 ft", 0, {"value": -2, "unit": "ft"}])") == expected);
   CHECK(vector_of(R"(["1ft", "0 km", "-2e0 ft"])") == expected);
-  test::check_refusal([&] { return vector_of(R"({"value": ["1 m", 0, 0], "unit": "ft"})"); }, {"/value/0", "bare number"});
+  test::check_refusal([&] { return vector_of(R"({"value": ["1 m", 0, 0], "unit": "ft"})"); },
+                      {"/value/0", "bare number"});
   test::check_refusal([&] { return vector_of(R"(["1,5 m", 0, 0])"); }, {"/0", "must be a number"});
   test::check_refusal([&] { return vector_of(R"(["1e308 km", 0, 0])"); }, {"finite"});
   test::check_refusal([&] { return vector_of("[1, 2]"); }, {"[1,2] must be an array of 3 numbers"});
@@ -42,10 +43,11 @@ TEST_CASE("a quantity may carry its unit in each of the format's ways") {
 
 TEST_CASE("the five forms of a rotation agree") {
   // A third of a turn about (1, 1, 1) takes x to y.
-  for (const char* text : {R"({"quaternion": [0.5, 0.5, 0.5, 0.5]})", R"({"matrix": [[0, 0, 1], [1, 0, 0], [0, 1, 0]]})",
-                           R"({"euler": "zyx", "angles": {"value": [90, 0, 90], "unit": "deg"}})",
-                           R"({"axis": [2, 2, 2], "angle": "120 deg"})",
-                           R"({"rotation_vector": [1.2091995761561452, 1.2091995761561452, 1.2091995761561452]})"}) {
+  for (const char* text :
+       {R"({"quaternion": [0.5, 0.5, 0.5, 0.5]})", R"({"matrix": [[0, 0, 1], [1, 0, 0], [0, 1, 0]]})",
+        R"({"euler": "zyx", "angles": {"value": [90, 0, 90], "unit": "deg"}})",
+        R"({"axis": [2, 2, 2], "angle": "120 deg"})",
+        R"({"rotation_vector": [1.2091995761561452, 1.2091995761561452, 1.2091995761561452]})"}) {
     const Rotationd rotation = JsonNode(parse_json(text, json_file), json_file).rotation();
     CHECK(test::gap(rotation * Vector3d(1, 2, 3), Vector3d(3, 1, 2)) < 4e-15);
   }

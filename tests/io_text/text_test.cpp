@@ -14,9 +14,13 @@ using test::check_refusal;
 
 TEST_CASE("text reads the same in each encoding and with each line ending") {
   const std::string clean = "a°\nb\n";
-  CHECK(decode_text("\xef\xbb\xbf" "a°\r\nb\r\n", "f") == clean);
+  CHECK(decode_text("\xef\xbb\xbf"
+                    "a°\r\nb\r\n",
+                    "f") == clean);
   CHECK(decode_text("a\xb0\rb\r", "f") == clean);
-  CHECK(decode_text("\xff\xfe" "a\0\xb0\0\r\0\n\0b\0\n\0"s, "f") == clean);
+  CHECK(decode_text("\xff\xfe"
+                    "a\0\xb0\0\r\0\n\0b\0\n\0"s,
+                    "f") == clean);
   CHECK(decode_text("\0a\0\xb0\0\n\0b\0\n"s, "f") == clean);
   check_refusal([] { return decode_text("PK\3\4\0\0"s, "sheet.xlsx"); }, {"sheet.xlsx", "not text"});
 }
@@ -32,7 +36,8 @@ TEST_CASE("a file that is missing, a folder or too large is refused by name") {
 TEST_CASE("a number is read whole or not at all, and is written to read back the same") {
   CHECK(parse_number(" +1.5D-3 ") == 1.5e-3);
   CHECK(parse_number("-.48") == -0.48);
-  for (const char* text : {"", "1.5x", "1,5", "nan", "inf", "1e999", "+-1", "1d", "0x10"}) CHECK_FALSE(parse_number(text));
+  for (const char* text : {"", "1.5x", "1,5", "nan", "inf", "1e999", "+-1", "1d", "0x10"})
+    CHECK_FALSE(parse_number(text));
   test::Random random(1);
   for (int i = 0; i < 1000; ++i) {
     const double value = random.uniform(-1, 1) * std::pow(10, random.uniform(-300, 300));
@@ -58,7 +63,8 @@ TEST_CASE("units have their defined values, and combine") {
   check_refusal([] { return si_factor("deg", dimension::none); }, {"not a unit of a pure number"});
   check_refusal([] { return si_factor("deg", dimension::rate); }, {"not a unit of angular rate", "rad/s"});
   check_refusal([] { return si_factor("Kg", dimension::mass); }, {"did you mean 'kg'?"});
-  for (const char* text : {"", "m/", "*m", "m99", "((m", "m2x"}) CHECK_THROWS_AS(static_cast<void>(si_factor(text)), UnitError);
+  for (const char* text : {"", "m/", "*m", "m99", "((m", "m2x"})
+    CHECK_THROWS_AS(static_cast<void>(si_factor(text)), UnitError);
 }
 
 }  // namespace

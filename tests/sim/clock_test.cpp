@@ -3,8 +3,9 @@
 namespace berth::test {
 namespace {
 
-const std::string coasting = "'bodies': [{'name': 'a', 'mass': 2, 'inertia': [1, 1, 1], "
-                             "'state': {'position': [1, 0, 0], 'velocity': [1, 0, 0]}}]";
+const std::string coasting =
+    "'bodies': [{'name': 'a', 'mass': 2, 'inertia': [1, 1, 1], "
+    "'state': {'position': [1, 0, 0], 'velocity': [1, 0, 0]}}]";
 
 TEST_CASE("B15: a body that is held and released starts again from rest") {
   for (const std::string& method : {by_rk4, by_adaptive}) {
@@ -57,7 +58,8 @@ TEST_CASE("steps end on load edges and samples that are off their grid") {
   run.simulation.run();
   REQUIRE(run.rows[0].size() == 5);  // The end of the run is always a row.
   const double burn = 0.789 - 0.123;
-  CHECK(gap(run.rows[0][4].state, FrameStated{{2 + burn * burn + 2 * burn * (1 - 0.789), 0, 0}, {1 + 2 * burn, 0, 0}}) < 1e-14);
+  CHECK(gap(run.rows[0][4].state, FrameStated{{2 + burn * burn + 2 * burn * (1 - 0.789), 0, 0}, {1 + 2 * burn, 0, 0}}) <
+        1e-14);
 }
 
 TEST_CASE("events of one instant run in file order, even a rounding error apart") {

@@ -20,8 +20,8 @@ std::string marker(const std::string& when) {
   return "/events=[{'when': {'body': 'a', " + when + "}, 'set_mass': {'body': 'a', 'mass': 1}}]";
 }
 
-void check_times(const std::string& keys, const std::vector<std::string>& overrides, const std::vector<double>& expected,
-                 double within, const std::string& step = "1") {
+void check_times(const std::string& keys, const std::vector<std::string>& overrides,
+                 const std::vector<double>& expected, double within, const std::string& step = "1") {
   for (const std::string& method : {by_adaptive, "/integrator={'method': 'rk4', 'step': " + step + "}"}) {
     std::vector<std::string> all = overrides;
     all.push_back(method);
@@ -49,20 +49,23 @@ TEST_CASE("a node and an altitude come at Kepler's times") {
 
 TEST_CASE("an altitude that is only grazed, inside one long step, is not missed") {
   const double anomaly = pi - 1e-3, radius = axis * (1 - eccentricity * std::cos(anomaly));  // 0.4 m under apoapsis.
-  check_times(ellipse, {"/bodies/0/state/orbit/inclination=0", "/duration=7000",
-                        marker(fmt::format("'altitude': {}, 'repeat': true", radius - earth_radius))},
+  check_times(ellipse,
+              {"/bodies/0/state/orbit/inclination=0", "/duration=7000",
+               marker(fmt::format("'altitude': {}, 'repeat': true", radius - earth_radius))},
               {time_at(anomaly), time_at(2 * pi - anomaly)}, 0.01, "5");
 }
 
 TEST_CASE("a circular orbit has no apsis, and a condition that is never met is warned of") {
-  const Simulation done = after_run(scenario_of(ellipse, {"/bodies/0/state/orbit/eccentricity=0", marker("'apsis': 'either'")}));
+  const Simulation done =
+      after_run(scenario_of(ellipse, {"/bodies/0/state/orbit/eccentricity=0", marker("'apsis': 'either'")}));
   CHECK(done.events().empty());
   CHECK(has_warning(done, "/events/0/when: the condition was never met"));
 }
 
 TEST_CASE("the time in shadow at an equinox is that of a cylinder") {
-  const Simulation done = after_run(scenario_of(ellipse, {"/epoch='2000-03-20T07:35:00 UTC'", "/duration=6000",
-      "/bodies/0/state/orbit={'semi_major_axis': 7e6}", marker("'shadow': 'either', 'repeat': true")}));
+  const Simulation done = after_run(scenario_of(
+      ellipse, {"/epoch='2000-03-20T07:35:00 UTC'", "/duration=6000", "/bodies/0/state/orbit={'semi_major_axis': 7e6}",
+                marker("'shadow': 'either', 'repeat': true")}));
   REQUIRE(done.events().size() == 2);
   const double rate = std::sqrt(earth_mu / 7e6) / 7e6, half_arc = std::asin(earth_radius / 7e6);
   CHECK(std::abs(done.events()[0].time - (pi - half_arc) / rate) < 1);
@@ -75,13 +78,15 @@ const std::string flyby = R"('duration': 1000, 'output': {'every': 1000}, 'bodie
 
 TEST_CASE("a close pass that lasts a six-thousandth of a step is found") {
   check_times(flyby, {marker("'to': 'b', 'distance': 1, 'repeat': true")}, {299.92, 300.08}, 1e-11, "500");
-  check_times(flyby, {marker("'to': 'b', 'to_point': 'tip', 'distance': 1, 'direction': 'rising'")}, {300.28}, 1e-11, "500");
+  check_times(flyby, {marker("'to': 'b', 'to_point': 'tip', 'distance': 1, 'direction': 'rising'")}, {300.28}, 1e-11,
+              "500");
   check_times(flyby, {marker("'to': 'b', 'distance': 0.59")}, {}, 0);
 }
 
 TEST_CASE("a point on a spinning body passes once a turn") {
-  check_times(flyby, {"/duration=10", "/bodies/0/state={'position': [0, 2, 0]}", "/bodies/1/state={'rate': [0, 0, 2]}",
-                      marker("'to': 'b', 'to_point': 'tip', 'distance': 2, 'direction': 'falling', 'repeat': true")},
+  check_times(flyby,
+              {"/duration=10", "/bodies/0/state={'position': [0, 2, 0]}", "/bodies/1/state={'rate': [0, 0, 2]}",
+               marker("'to': 'b', 'to_point': 'tip', 'distance': 2, 'direction': 'falling', 'repeat': true")},
               {pi / 12, pi / 12 + pi, pi / 12 + 2 * pi, pi / 12 + 3 * pi}, 1e-10, "0.1");
 }
 
@@ -98,9 +103,12 @@ TEST_CASE("events on one condition all run, and a stop ends the run with a last 
 }
 
 TEST_CASE("an event that a condition has made impossible fails the run by name") {
-  check_refusal([] { return after_run(scenario_of(flyby, {R"(/events=[{'at': 400, 'detach': {'body': 'a'}},
-      {'when': {'body': 'a', 'to': 'b', 'distance': 0.1}, 'attach': {'body': 'a', 'to': 'b'}}])"})); },
-                {"test.json", "/events/0/detach", "t = 400 s", "root of its tree"});
+  check_refusal(
+      [] {
+        return after_run(scenario_of(flyby, {R"(/events=[{'at': 400, 'detach': {'body': 'a'}},
+      {'when': {'body': 'a', 'to': 'b', 'distance': 0.1}, 'attach': {'body': 'a', 'to': 'b'}}])"}));
+      },
+      {"test.json", "/events/0/detach", "t = 400 s", "root of its tree"});
 }
 
 TEST_CASE("reaching the surface ends that tree's flight, and the run with the last") {
@@ -126,7 +134,9 @@ TEST_CASE("a periapsis just under the surface is not stepped over") {
   const double low = earth_radius - 5, high = 2e7, a = (low + high) / 2, e = (high - low) / (high + low);
   const double anomaly = std::acos((1 - earth_radius / a) / e);
   const double expected = (pi - anomaly + e * std::sin(anomaly)) * std::sqrt(a * a * a / earth_mu);
-  check_times(ellipse, {fmt::format("/bodies/0/state/orbit={{'semi_major_axis': {}, 'eccentricity': {}, 'true_anomaly': {}}}", a, e, pi)},
+  check_times(ellipse,
+              {fmt::format("/bodies/0/state/orbit={{'semi_major_axis': {}, 'eccentricity': {}, 'true_anomaly': {}}}", a,
+                           e, pi)},
               {expected}, 0.01, "4");
 }
 

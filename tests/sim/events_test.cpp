@@ -14,7 +14,8 @@ const std::string dock = "/events=[{'at': 0, 'attach': {'body': 'b', 'to': 'a', 
 const std::vector<std::string> docked = {"/bodies/1/state=null",
                                          "/bodies/1/attach={'to': 'a', 'point': 'port', 'to_point': 'port'}"};
 
-Simulation at_start(const std::string& keys, std::vector<std::string> overrides, const std::vector<std::string>& more = {}) {
+Simulation at_start(const std::string& keys, std::vector<std::string> overrides,
+                    const std::vector<std::string>& more = {}) {
   overrides.insert(overrides.end(), more.begin(), more.end());
   Simulation simulation(scenario_of(keys, overrides));
   simulation.advance_to(0);
@@ -60,7 +61,8 @@ TEST_CASE("a separation impulse pushes the pieces apart, whichever body names it
     CHECK(gap(simulation.state(1), FrameStated{{1, 0, 0}, {0.5, 0, 0}}) < 1e-14);
   }
   const Simulation inward = after("{'body': 'b', 'impulse': 500}",
-                                  {"/bodies/1/points/port/orientation=null", "/bodies/0/points/port/orientation={'rotation_vector': [0, 0, '180 deg']}"});
+                                  {"/bodies/1/points/port/orientation=null",
+                                   "/bodies/0/points/port/orientation={'rotation_vector': [0, 0, '180 deg']}"});
   CHECK(gap(inward.state(1).velocity, Vector3d(0.5, 0, 0)) < 1e-14);
   const Simulation skew = after("{'body': 'b', 'impulse': 500, 'direction': [1, 0, 0], 'point': [-1, 0.1, 0]}");
   CHECK(gap(skew.state(1).rate, Vector3d(0, 0, -0.1)) < 1e-14);
@@ -68,26 +70,32 @@ TEST_CASE("a separation impulse pushes the pieces apart, whichever body names it
 }
 
 TEST_CASE("move and set_mass under the conserving rules") {
-  const std::vector<std::string> spinning = {docked[0], docked[1], "/rules='conserving'", "/bodies/0/state={'rate': [0, 0, 1]}"};
-  const Simulation moved = at_start(two_tonnes, spinning, {"/events=[{'at': 0, 'move': {'body': 'b', 'position': [4, 0, 0]}}]"});
+  const std::vector<std::string> spinning = {docked[0], docked[1], "/rules='conserving'",
+                                             "/bodies/0/state={'rate': [0, 0, 1]}"};
+  const Simulation moved =
+      at_start(two_tonnes, spinning, {"/events=[{'at': 0, 'move': {'body': 'b', 'position': [4, 0, 0]}}]"});
   CHECK(gap(moved.state(0).rate, Vector3d(0, 0, 3000.0 / 9000)) < 1e-15);
   CHECK(gap(moved.state(0, Frame::composite).position, Vector3d::Zero()) < 1e-15);
-  const Simulation drained = at_start(two_tonnes, spinning, {"/events=[{'at': 0, 'set_mass': {'body': 'b', 'mass': 10}}]"});
+  const Simulation drained =
+      at_start(two_tonnes, spinning, {"/events=[{'at': 0, 'set_mass': {'body': 'b', 'mass': 10}}]"});
   CHECK(gap(drained.state(0), FrameStated{{-1, 0, 0}, {0, -1, 0}, {}, {0, 0, 1}}) < 1e-15);
   CHECK(drained.mass(1).own.inertia(0, 0) == 500);
 }
 
 TEST_CASE("a load on a child acts at its point, in its own axes") {
-  const Simulation done = after_run(scenario_of(two_tonnes, {docked[0], "/duration=1e-3",
-      "/bodies/1/attach={'to': 'a', 'position': [2, 0, 0], 'orientation': {'axis': [0, 0, 1], 'angle': '90 deg'}}",
-      "/loads=[{'body': 'b', 'force': [6, 0, 0], 'torque': [0, 0, 3], 'point': [0, -2, 0]}]"}));
+  const Simulation done = after_run(scenario_of(
+      two_tonnes,
+      {docked[0], "/duration=1e-3",
+       "/bodies/1/attach={'to': 'a', 'position': [2, 0, 0], 'orientation': {'axis': [0, 0, 1], 'angle': '90 deg'}}",
+       "/loads=[{'body': 'b', 'force': [6, 0, 0], 'torque': [0, 0, 3], 'point': [0, -2, 0]}]"}));
   // The force is along the parent's y, 3 m from the centre of mass.
   CHECK(gap(done.totals(0).linear_momentum(), Vector3d(0, 6e-3, 0)) < 1e-10);
   CHECK(gap(done.totals(0).angular_momentum, Vector3d(0, 0, 21e-3)) < 1e-15);
 }
 
 TEST_CASE("a held tree stays put through attach, set_mass and detach") {
-  Logged run(scenario_of(two_tonnes, {"/bodies/0/attach={'to_frame': 'inertial'}", "/output={'every': 0.25}", R"(/events=[
+  Logged run(
+      scenario_of(two_tonnes, {"/bodies/0/attach={'to_frame': 'inertial'}", "/output={'every': 0.25}", R"(/events=[
       {'at': 0, 'attach': {'body': 'b', 'to': 'a', 'point': 'port', 'to_point': 'port'}},
       {'at': 0.25, 'set_mass': {'body': 'b', 'mass': 500}}, {'at': 0.5, 'detach': {'body': 'b', 'impulse': 1000}}])"}));
   run.simulation.run();

@@ -10,12 +10,14 @@ const std::string top = R"('duration': 100, 'output': {'every': 100},
 
 /// The closed form for that top: it turns about its momentum at |H|/2, and about its own z at -1 rad/s.
 FrameStated top_at(double t) {
-  return {.attitude = Rotationd::exp(Vector3d(1, 0, 3) * t) * Rotationd::exp({0, 0, -t}), .rate = {std::cos(t), std::sin(t), 2}};
+  return {.attitude = Rotationd::exp(Vector3d(1, 0, 3) * t) * Rotationd::exp({0, 0, -t}),
+          .rate = {std::cos(t), std::sin(t), 2}};
 }
 
 double top_error(const std::string& method, double step, double duration) {
-  const Simulation done = after_run(scenario_of(
-      top, {fmt::format("/integrator={{'method': '{}', 'step': {}}}", method, step), fmt::format("/duration={}", duration)}));
+  const Simulation done =
+      after_run(scenario_of(top, {fmt::format("/integrator={{'method': '{}', 'step': {}}}", method, step),
+                                  fmt::format("/duration={}", duration)}));
   return gap(done.state(0), top_at(duration));
 }
 
@@ -47,7 +49,8 @@ TEST_CASE("each fixed-step method converges at its order") {
 
 TEST_CASE("the adaptive method is of eighth order, and its dense output of seventh") {
   const auto errors = [](double step) {
-    Simulation simulation(scenario_of(top, {fmt::format("/integrator={{'tolerance': 0.1, 'max_step': {}}}", step), "/duration=4"}));
+    Simulation simulation(
+        scenario_of(top, {fmt::format("/integrator={{'tolerance': 0.1, 'max_step': {}}}", step), "/duration=4"}));
     simulation.advance_to(0.37 * step);
     const double inside_first_step = gap(simulation.state(0), top_at(0.37 * step));
     simulation.run();
@@ -89,7 +92,8 @@ TEST_CASE("a million RK4 steps stay on the exact circular orbit") {
 }
 
 TEST_CASE("a thrown body follows its parabola under every method that is exact for one") {
-  for (const std::string& method : {by_rk4, by_adaptive, std::string("/integrator={'method': 'midpoint', 'step': 0.1}")}) {
+  for (const std::string& method :
+       {by_rk4, by_adaptive, std::string("/integrator={'method': 'midpoint', 'step': 0.1}")}) {
     const Simulation done = after_run(scenario_of(R"('duration': 3, 'environment': {'uniform_gravity': [0, 0, -9.81]},
         'bodies': [{'name': 'a', 'mass': 5, 'inertia': [1, 2, 2.5], 'state': {'velocity': [2, 0, 10]}}])",
                                                   {method}));

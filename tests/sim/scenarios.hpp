@@ -45,7 +45,8 @@ struct Logged : Observer {
 
   [[nodiscard]] double extra(std::size_t body, std::size_t row, const std::string& column) const {
     const std::vector<std::string> names = simulation.extra_columns(body);
-    return rows[body].at(row).extras.at(static_cast<std::size_t>(std::find(names.begin(), names.end(), column) - names.begin()));
+    return rows[body].at(row).extras.at(
+        static_cast<std::size_t>(std::find(names.begin(), names.end(), column) - names.begin()));
   }
 
   [[nodiscard]] Vector3d extra_vector(std::size_t body, std::size_t row, const std::string& stem) const {

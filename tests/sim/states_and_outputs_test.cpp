@@ -3,7 +3,8 @@
 namespace berth::test {
 namespace {
 
-const std::string pair_in_orbit = R"('epoch': '2020-01-01T00:00:00 UTC', 'duration': 0, 'environment': {'central_body': 'earth'},
+const std::string pair_in_orbit =
+    R"('epoch': '2020-01-01T00:00:00 UTC', 'duration': 0, 'environment': {'central_body': 'earth'},
     'bodies': [{'name': 'chaser', 'mass': 10, 'inertia': [1, 2, 2.5],
                 'state': {'relative_to': 'target', 'position': [-100, 20, 5], 'velocity': [0.1, 0, 0]}},
                {'name': 'target', 'mass': 50, 'inertia': [3, 4, 6],
@@ -19,8 +20,10 @@ TEST_CASE("a state may describe any of the three frames of any body in the tree"
   const FrameStated given{{1, 2, 3}, {4, 5, 6}, Rotationd::exp({1, 1, 0}), {0.1, 0.2, 0.3}};
   CHECK(gap(Simulation(scenario_of(stack)).state(1, Frame::composite), given) < 1e-14);
   CHECK(gap(Simulation(scenario_of(stack, {"/bodies/1/state/of='body'"})).state(1, Frame::body), given) < 1e-14);
-  CHECK(gap(Simulation(scenario_of(stack, {"/bodies/1/state/of='structure'"})).state(1, Frame::structure), given) < 1e-14);
-  const Simulation unstated(scenario_of(stack, {"/bodies/1/state=null", "/bodies/0/body_axes={'rotation_vector': [1, 2, 0]}"}));
+  CHECK(gap(Simulation(scenario_of(stack, {"/bodies/1/state/of='structure'"})).state(1, Frame::structure), given) <
+        1e-14);
+  const Simulation unstated(
+      scenario_of(stack, {"/bodies/1/state=null", "/bodies/0/body_axes={'rotation_vector': [1, 2, 0]}"}));
   CHECK(gap(unstated.state(0, Frame::composite), FrameStated{}) < 1e-15);
 }
 
@@ -35,10 +38,13 @@ TEST_CASE("a state relative to another body is in its LVLH frame, which turns") 
 
 TEST_CASE("a state on the ground comes back as its latitude, longitude and height") {
   Logged run(scenario_of(pair_in_orbit, {"/duration=0.001", "/output={'every': 0.001, 'columns': ['geodetic']}",
-      "/bodies/0/state={'geodetic': {'latitude': '45 deg', 'longitude': '-80 deg', 'height': 100}, 'velocity': [30, 20, -10]}",
-      "/bodies/1/state={'frame': 'planet_fixed', 'position': [0, 7e6, 0]}"}));
+                                         "/bodies/0/state={'geodetic': {'latitude': '45 deg', 'longitude': '-80 deg', "
+                                         "'height': 100}, 'velocity': [30, 20, -10]}",
+                                         "/bodies/1/state={'frame': 'planet_fixed', 'position': [0, 7e6, 0]}"}));
   run.simulation.run();
-  const auto rate = [&](const std::string& column) { return (run.extra(0, 1, column) - run.extra(0, 0, column)) / 1e-3; };
+  const auto rate = [&](const std::string& column) {
+    return (run.extra(0, 1, column) - run.extra(0, 0, column)) / 1e-3;
+  };
   CHECK(std::abs(run.extra(0, 0, "latitude") - pi / 4) < 1e-15);
   CHECK(std::abs(run.extra(0, 0, "longitude") + 80 * pi / 180) < 1e-14);
   CHECK(std::abs(rate("height") - 10) < 0.01);
@@ -49,23 +55,28 @@ TEST_CASE("a state on the ground comes back as its latitude, longitude and heigh
 }
 
 TEST_CASE("the further columns hold their closed forms") {
-  Logged run(scenario_of(pair_in_orbit, {
-      "/output={'relative_to': 'target', 'relative_frame': 'lvlh', "
-      "'columns': ['elements', 'lvlh_angles', 'density', 'forces', 'momentum', 'energy']}",
-      "/environment/atmosphere={'model': 'constant', 'density': 1e-12}", "/environment/gravity_torque={'degree': 0}",
-      "/bodies/1/drag={'cd': 2, 'area': 3, 'center_of_pressure': [0, 0, 0.5]}",
-      "/loads=[{'body': 'target', 'force': [1, 0, 0], 'point': [0, 2, 0]}]", "/duration=1"}));
+  Logged run(scenario_of(
+      pair_in_orbit,
+      {"/output={'relative_to': 'target', 'relative_frame': 'lvlh', "
+       "'columns': ['elements', 'lvlh_angles', 'density', 'forces', 'momentum', 'energy']}",
+       "/environment/atmosphere={'model': 'constant', 'density': 1e-12}", "/environment/gravity_torque={'degree': 0}",
+       "/environment/earth_orientation={'model': 'iau1980'}",  // With JEOD's chain the air turns about the inertial z.
+       "/bodies/1/drag={'cd': 2, 'area': 3, 'center_of_pressure': [0, 0, 0.5]}",
+       "/loads=[{'body': 'target', 'force': [1, 0, 0], 'point': [0, 2, 0]}]", "/duration=1"}));
   run.simulation.advance_to(0);
   const FrameStated target = run.rows[1][0].state;
   const Matrix3d inertia = Vector3d(3, 4, 6).asDiagonal();
   CHECK(std::abs(run.extra(1, 0, "semi_major_axis") - 1 / (2 / 7e6 - 7700 * 7700 / earth_mu)) < 1e-8);
   CHECK(std::abs(run.extra(1, 0, "eccentricity") - (7e6 * 7700 * 7700 / earth_mu - 1)) < 1e-15);
-  CHECK(gap(Vector3d(run.extra(1, 0, "lvlh_yaw"), run.extra(1, 0, "lvlh_pitch"), run.extra(1, 0, "lvlh_roll")), Vector3d(0.3, -0.2, 0.1)) < 1e-15);
+  CHECK(gap(Vector3d(run.extra(1, 0, "lvlh_yaw"), run.extra(1, 0, "lvlh_pitch"), run.extra(1, 0, "lvlh_roll")),
+            Vector3d(0.3, -0.2, 0.1)) < 1e-15);
   CHECK(run.extra(1, 0, "density") == 1e-12);
   CHECK(gap(run.extra_vector(1, 0, "gravity_f"), Vector3d(-50 * earth_mu / 49e12, 0, 0)) < 1e-12);
-  const Vector3d drag(0, -3e-12 * std::pow(7700 - 7e6 * 7.292115e-5, 2), 0), out = target.attitude.inverse() * Vector3d(1, 0, 0);
+  const Vector3d drag(0, -3e-12 * std::pow(7700 - 7e6 * 7.292115e-5, 2), 0),
+      out = target.attitude.inverse() * Vector3d(1, 0, 0);
   CHECK(relative_gap(run.extra_vector(1, 0, "drag_f"), drag) < 1e-8);
-  CHECK(relative_gap(run.extra_vector(1, 0, "drag_t"), Vector3d(0, 0, 0.5).cross(target.attitude.inverse() * drag)) < 1e-8);
+  CHECK(relative_gap(run.extra_vector(1, 0, "drag_t"), Vector3d(0, 0, 0.5).cross(target.attitude.inverse() * drag)) <
+        1e-8);
   CHECK(relative_gap(run.extra_vector(1, 0, "gravity_t"), 3 * earth_mu / 343e18 * out.cross(inertia * out)) < 1e-13);
   CHECK(gap(run.extra_vector(1, 0, "applied_f"), target.attitude * Vector3d(1, 0, 0)) < 1e-15);
   CHECK(gap(run.extra_vector(1, 0, "applied_t"), Vector3d(0, 0, -2)) < 1e-15);
@@ -79,10 +90,11 @@ TEST_CASE("the further columns hold their closed forms") {
 
 TEST_CASE("the torques of air and light in the columns are those that turn the body") {
   for (const std::string& method : {by_rk4, by_adaptive}) {
-    Logged run(scenario_of(pair_in_orbit, {method, "/duration=0.01", "/output={'every': 0.01, 'columns': ['forces', 'momentum']}",
-        "/environment/atmosphere={'model': 'constant', 'density': 1e-13}",
-        "/bodies/1/drag={'cd': 2, 'area': 3, 'center_of_pressure': [0, 0, 0.5]}",
-        "/bodies/1/radiation={'cr': 1.3, 'area': 3, 'center_of_pressure': [1, 0.2, 0]}"}));
+    Logged run(scenario_of(pair_in_orbit,
+                           {method, "/duration=0.01", "/output={'every': 0.01, 'columns': ['forces', 'momentum']}",
+                            "/environment/atmosphere={'model': 'constant', 'density': 1e-13}",
+                            "/bodies/1/drag={'cd': 2, 'area': 3, 'center_of_pressure': [0, 0, 0.5]}",
+                            "/bodies/1/radiation={'cr': 1.3, 'area': 3, 'center_of_pressure': [1, 0.2, 0]}"}));
     run.simulation.run();
     const Vector3d light = run.extra_vector(1, 0, "radiation_f");
     const Rotationd attitude = run.rows[1][0].state.attitude;

@@ -6,7 +6,8 @@ namespace berth::test {
 namespace {
 
 /// It has timed and conditional events, loads, drag and a shadow, so every kind of step.
-const std::string busy = R"('epoch': '2007-11-20T23:50:00 UTC', 'duration': 3000, 'output': {'every': 250, 'columns': ['forces']},
+const std::string busy =
+    R"('epoch': '2007-11-20T23:50:00 UTC', 'duration': 3000, 'output': {'every': 250, 'columns': ['forces']},
     'environment': {'central_body': 'earth', 'gravity': {'model': 'gemt1', 'degree': 4}, 'third_bodies': ['moon'],
                     'atmosphere': {'model': 'met', 'f107': 150, 'f107_mean': 150, 'ap': 10}, 'gravity_torque': {'degree': 0}},
     'bodies': [{'name': 'a', 'mass': 100, 'inertia': [10, 14, 17], 'drag': {'cd': 2, 'area': 3}, 'radiation': {'cr': 1.2, 'area': 3},
@@ -75,7 +76,8 @@ TEST_CASE("no step between events allocates, with samples, conditions and a cont
     Counter counter;
     simulation.add_observer(counter);
     const std::size_t load = simulation.add_load({.body = "a"});
-    simulation.add_controller(7, [load](Simulation& s) { s.set_load(load, Vector3d::Zero(), -0.01 * s.state(0).rate); });
+    simulation.add_controller(7,
+                              [load](Simulation& s) { s.set_load(load, Vector3d::Zero(), -0.01 * s.state(0).rate); });
     simulation.advance_to(1);
     CHECK(allocations_in([&] { simulation.advance_to(333); }) == 0);
     CHECK(counter.samples == 68);
