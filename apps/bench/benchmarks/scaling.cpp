@@ -1,0 +1,60 @@
+// How the program's time grows with the bodies, the events and the rows of a scenario.
+#include <fstream>
+
+#include <bench/harness.hpp>
+#include <fmt/core.h>
+
+namespace berth::bench {
+namespace {
+
+enum class Layout { chain, fan };
+
+struct Size {
+  Layout layout = Layout::fan;
+  int bodies = 2, events = 0, rows = 1, steps = 1;
+};
+
+/// A spinning stack in orbit, whose last body leaves and docks again, over and over.
+std::vector<std::string> command_for(const Size& size, const std::string& name) {
+  constexpr double duration = 1000;
+  std::ofstream file(scratch_path(name + ".json"));
+  file << fmt::format(R"({{"berth": 1, "duration": {}, "integrator": {{"method": "rk4", "step": {}}},
+    "output": {{"every": {}, "bodies": ["b0"]}}, "environment": {{"central_body": "earth"}}, "bodies": [
+    {{"name": "b0", "mass": 100, "inertia": [30, 40, 50],
+      "state": {{"position": [7e6, 0, 0], "velocity": [0, 7500, 900], "rate": [1e-4, 2e-4, 3e-4]}}}})",
+                      duration, duration / size.steps, duration / size.rows);
+  for (int i = 1; i < size.bodies; ++i) {
+    file << fmt::format(
+        R"(, {{"name": "b{}", "mass": 1, "inertia": [3, 4, 5], "attach": {{"to": "b{}", "position": [0.001, 0, 0]}}}})",
+        i, size.layout == Layout::chain ? i - 1 : 0);
+  }
+  file << R"(], "events": [)";
+  for (int i = 0; i < size.events; ++i) {
+    file << fmt::format(R"({}{{"at": {}, "{}": {{"body": "b{}"{}}}}})", i > 0 ? ", " : "", duration * i / size.events,
+                        i % 2 == 0 ? "detach" : "attach", size.bodies - 1,
+                        i % 2 == 0 ? "" : R"(, "to": "b0", "position": [0.001, 0, 0])");
+  }
+  file << "]}\n";
+  return {program_path(), "run", scratch_path(name + ".json").string(), "--out", scratch_path(name).string()};
+}
+
+void compare(const std::string& work, const Size& small, const Size& large,
+             std::optional<Target> target = at_most(12)) {
+  const auto small_run = command_for(small, "small"), large_run = command_for(large, "large");
+  const PairedTimes times = time_in_turn([&] { run_program(large_run); }, [&] { run_program(small_run); }, 5);
+  report(work, duration_text(times.ours.median), times.cost, "× the time", target);
+}
+
+void run() {
+  compare("a chain of 100,000 bodies against 10,000", {Layout::chain, 10'000}, {Layout::chain, 100'000});
+  compare("a fan of 100,000 bodies against 10,000", {Layout::fan, 10'000}, {Layout::fan, 100'000});
+  compare("20,000 events against 2,000", {.events = 2'000}, {.events = 20'000});
+  compare("500,000 rows against 50,000", {.rows = 50'000, .steps = 50'000}, {.rows = 500'000, .steps = 500'000});
+  compare("5 million steps of 1,000 welded bodies against 2", {.steps = 5'000'000},
+          {.bodies = 1'000, .steps = 5'000'000}, {});
+}
+
+const Benchmark registered("scaling", run);
+
+}  // namespace
+}  // namespace berth::bench
