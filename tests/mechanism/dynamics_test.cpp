@@ -11,14 +11,14 @@
 namespace berth::test {
 namespace {
 
-using detail::Blueprint, detail::Bulk, detail::Mechanism, detail::Surroundings;
+using detail::along_joint, detail::Blueprint, detail::Bulk, detail::Mechanism, detail::Outside;
 
 /// A steady load on one member, in inertial axes, at its structure origin.
-class SteadyPush : public Surroundings {
+class SteadyPush : public Outside {
  public:
   SteadyPush(std::size_t member, const Wrenchd& load) : member_(member), load_(load) {}
 
-  Ambient act_on(Mechanism& mechanism) override {
+  Field act_on(Mechanism& mechanism) override {
     mechanism.push(member_, load_.force, mechanism.relative_state(member_).position, load_.torque);
     return {};
   }
@@ -27,16 +27,6 @@ class SteadyPush : public Surroundings {
   std::size_t member_;
   Wrenchd load_;
 };
-
-/// What of a load across a joint lies along its freedoms.
-JointVector along_joint(const JointSpec& joint, const Wrenchd& load) {
-  JointVector effort = JointVector::Zero();
-  if (joint.type == JointType::hinge) effort[0] = load.torque.dot(joint.axis.normalized());
-  if (joint.type == JointType::slide) effort[0] = load.force.dot(joint.axis.normalized());
-  if (joint.type == JointType::ball) effort.head<3>() = load.torque;
-  if (joint.type == JointType::free) effort << detail::displacement(joint).orientation * load.force, load.torque;
-  return effort;
-}
 
 Blueprint hub_and_arm(const JointSpec& joint, const MassPropertiesd& arm) {
   return {{{"hub", {10, Vector3d::Zero(), Vector3d(4, 5, 6).asDiagonal()}}, {"arm", arm}},
@@ -99,7 +89,7 @@ TEST_CASE("a torque between two coaxial bodies turns each by its own inertia") {
   JointSpec hinge{.type = JointType::hinge};
   hinge.effort[0] = 3;
   Mechanism mechanism(hub_and_arm(hinge, {2, Vector3d::Zero(), Vector3d(1, 1, 2).asDiagonal()}), 0);
-  Surroundings space;
+  Outside space;
   mechanism.evaluate(space);
   std::vector<double> slopes(mechanism.velocity_count());
   mechanism.pack_accelerations(slopes);
@@ -141,7 +131,7 @@ TEST_CASE("an impact on a stop keeps momentum, and keeps energy if it is elastic
     Mechanism mechanism(blueprint, 0);
     mechanism.put(0, random.state());
     const Bulk before = mechanism.bulk();
-    Surroundings space;
+    Outside space;
     const std::vector<detail::StopHit> hits = mechanism.settle(space);
     REQUIRE(hits.size() == 1);
     CHECK(mechanism.joint_rate(2)[0] == -2 * restitution);
@@ -159,7 +149,7 @@ TEST_CASE("a massless link between two hinges is a universal joint") {
   blueprint.connections.push_back({1, 2, {}, {}, {.type = JointType::hinge, .axis = Vector3d::UnitY()}, "rod"});
   blueprint.connections[0].joint.effort[0] = 6;
   blueprint.held = true;
-  Surroundings space;
+  Outside space;
   Mechanism mechanism(blueprint, 0);
   mechanism.evaluate(space);
   CHECK(std::abs(mechanism.links()[1].acceleration.x() - 6.0 / 3) < 8 * eps);
@@ -170,7 +160,7 @@ TEST_CASE("a massless link between two hinges is a universal joint") {
 
 TEST_CASE("a point mass can slide, but cannot turn on a ball") {
   const MassPropertiesd point{2, {0.3, 0.4, 0.5}};
-  Surroundings space;
+  Outside space;
   CHECK_NOTHROW(Mechanism(hub_and_arm({.type = JointType::slide}, point), 0).evaluate(space));
   check_refusal([&] { Mechanism(hub_and_arm({.type = JointType::ball}, point), 0).evaluate(space); },
                 {"joint of 'arm'", "inertia about the joint"});
@@ -208,7 +198,7 @@ TEST_CASE("evaluating a mechanism does not allocate") {
   Mechanism mechanism(blueprint, 0);
   std::vector<double> q(mechanism.position_count()), v(mechanism.velocity_count()), slopes = v;
   std::vector<detail::Margin> margins(mechanism.margin_count());
-  Surroundings space;
+  Outside space;
 
   const AllocationCounter counter;
   mechanism.enter(0);

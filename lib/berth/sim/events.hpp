@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include <berth/core/mass_properties.hpp>
 #include <berth/mechanism/specs.hpp>
@@ -80,7 +81,44 @@ struct DeltaV {
 /// Ends the run, once the other events of that instant are done.
 struct Stop {};
 
-using Action = std::variant<Attach, Hold, Detach, Move, SetMass, DeltaV, Stop>;
+/// Makes the joint between `body` and its parent rigid where it is, by an inelastic impulse.
+struct Lock {
+  std::string body;
+};
+
+/// Frees a joint that is locked or latched. A latch that has caught does not catch again.
+struct Unlock {
+  std::string body;
+};
+
+/// Gives the joint of `body` a commanded effort or a prescribed motion, in place of either that it had.
+struct Drive {
+  std::string body;
+  std::vector<double> effort;  ///< One number for each freedom, or none with a motion.
+  std::optional<std::vector<Waypoint>> motion;
+  std::optional<JointType> type;  ///< If given, a joint of another type is refused.
+};
+
+/// Fires a thruster at this share of its thrust from now on, in place of its burns.
+struct Throttle {
+  std::string thruster;
+  double value = 0;
+};
+
+/// Sets a wheel's commanded torque.
+struct DriveWheel {
+  std::string wheel;
+  double torque = 0;
+};
+
+/// Gives `body` an attitude hold, in place of any that it had.
+struct HoldAttitude {
+  std::string body;
+  AttitudeHoldSpec hold;
+};
+
+using Action = std::variant<Attach, Hold, Detach, Move, SetMass, DeltaV, Stop, Lock, Unlock, Drive, Throttle,
+                            DriveWheel, HoldAttitude>;
 
 /// The moment at which a quantity passes through a value.
 struct Condition {
@@ -90,6 +128,9 @@ struct Condition {
     northing,      ///< The inertial z of that centre. It rises through zero at the ascending node.
     sunlight,      ///< Falls through zero as the planet hides half of the Sun.
     distance,      ///< From `point` on the body to `to_point` on `to`.
+    propellant,    ///< In all the tanks of the body.
+    joint_angle,   ///< Of the body's joint, while that is a hinge.
+    joint_travel,  ///< Of the body's joint, while that is a slide.
   };
   enum class Direction : std::int8_t { falling = -1, either = 0, rising = 1 };
 

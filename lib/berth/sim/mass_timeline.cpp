@@ -10,7 +10,26 @@
 namespace berth {
 namespace {
 
-bool masses_depend_on_motion(const Scenario& scenario) {
+/// Whether joints or burns can change the masses between events.
+bool has_moving_mass(const Scenario& scenario) {
+  const auto is_jointed = [](const Attach* attach) {
+    return attach != nullptr && attach->joint.type != JointType::fixed;
+  };
+  return std::any_of(scenario.bodies.begin(), scenario.bodies.end(),
+                     [&](const BodySpec& body) {
+                       return !body.equipment.thrusters.empty() || (body.attach && is_jointed(&*body.attach));
+                     }) ||
+         std::any_of(scenario.events.begin(), scenario.events.end(),
+                     [&](const Event& event) { return is_jointed(std::get_if<Attach>(&event.action)); });
+}
+
+/// The scenario, with a duration that reaches `time` if it has none.
+Scenario lasting_until(Scenario scenario, double time) {
+  if (!scenario.duration) scenario.duration = time;
+  return scenario;
+}
+
+bool has_conditional_changes(const Scenario& scenario) {
   return std::any_of(scenario.events.begin(), scenario.events.end(), [](const Event& event) {
     return std::holds_alternative<Condition>(event.when) && detail::changes_tree(event.action);
   });
@@ -61,8 +80,9 @@ class PhaseKeeper : public Observer {
 std::vector<BodyMass> masses_at(const Scenario& scenario, double time) {
   if (!(time >= 0)) throw Error::input("", "", fmt::format("the time {} s must not be negative", time));
   try {
-    if (time == 0 || !masses_depend_on_motion(scenario)) return follow_by_rehearsal(scenario, time, nullptr);
-    Simulation simulation(scenario);
+    const bool depends_on_motion = has_conditional_changes(scenario) || has_moving_mass(scenario);
+    if (time == 0 || !depends_on_motion) return follow_by_rehearsal(scenario, time, nullptr);
+    Simulation simulation(lasting_until(scenario, time));
     simulation.advance_to(time);
     return all_masses(simulation, scenario.bodies.size());
   } catch (const Error& error) {
@@ -73,12 +93,18 @@ std::vector<BodyMass> masses_at(const Scenario& scenario, double time) {
 std::vector<MassPhase> mass_phases(const Scenario& scenario) {
   std::vector<MassPhase> phases;
   try {
-    if (!masses_depend_on_motion(scenario)) {
+    double last_change = 0;
+    for (const Event& event : scenario.events) {
+      const auto* time = std::get_if<double>(&event.when);
+      if (time != nullptr && detail::changes_tree(event.action)) last_change = std::max(last_change, *time);
+    }
+    const bool conditional = has_conditional_changes(scenario);
+    if (!conditional && !(last_change > 0 && has_moving_mass(scenario))) {
       follow_by_rehearsal(scenario, detail::never, &phases);
       return phases;
     }
     PhaseKeeper keeper(phases);
-    Simulation simulation(scenario);
+    Simulation simulation(conditional ? scenario : lasting_until(scenario, last_change));
     phases.push_back({0, "start", all_masses(simulation, scenario.bodies.size())});
     simulation.add_observer(keeper);
     simulation.run();

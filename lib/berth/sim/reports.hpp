@@ -9,6 +9,7 @@
 
 #include <berth/core/frame_state.hpp>
 #include <berth/core/mass_properties.hpp>
+#include <berth/mechanism/specs.hpp>
 
 namespace berth {
 
@@ -27,10 +28,22 @@ struct Totals {
   Vector3d velocity = Vector3d::Zero();          ///< Of the barycentre.
   Vector3d angular_momentum = Vector3d::Zero();  ///< About the barycentre.
   double internal_energy = 0;                    ///< Kinetic energy as seen from the barycentre.
+  double spring_energy = 0;                      ///< Stored in the springs of their joints.
 
   [[nodiscard]] Vector3d linear_momentum() const { return mass * velocity; }
   [[nodiscard]] double kinetic_energy() const { return internal_energy + mass * velocity.squaredNorm() / 2; }
   Totals& operator+=(const Totals& other);
+};
+
+/// The joint between a body and its parent, in the terms of JointVector.
+struct JointReading {
+  JointType type = JointType::fixed;
+  bool locked = false;
+  JointVector position = JointVector::Zero();
+  JointVector rate = JointVector::Zero();
+  JointVector effort = JointVector::Zero();  ///< All that the parent puts on the child along the joint's freedoms.
+  /// That, less the spring's and the damper's part: what a motor, a stop or a lock supplies.
+  JointVector drive = JointVector::Zero();
 };
 
 /// What an event did.
@@ -41,16 +54,16 @@ struct EventReport {
   };
 
   double time = 0;
-  /// Among the scenario's events. Empty for a landing, and for what a program applied.
+  /// Among the scenario's events. Empty for a landing, a latch, a limit, an empty tank, and what a program applied.
   std::optional<std::size_t> index;
-  std::string name;         ///< As the scenario gave it.
-  std::string kind;         ///< The action's key in a scenario, such as "attach", or "surface" for a landing.
+  std::string name;  ///< As the scenario gave it.
+  std::string kind;  ///< The action's key in a scenario, such as "attach", or "surface", "latch", "limit" or "empty".
   std::string summary;      ///< In words: "attach lm to cm".
   std::vector<Tree> trees;  ///< Those that it touched, as it left them.
   Totals before, after;     ///< Of those trees.
   /// How far an attach moved and turned the child's mated point, or else its structure frame, relative to the parent.
   std::optional<double> gap, misalignment;
-  /// What the child took at an attach or a detach, about that same point, in inertial axes.
+  /// What the child took at an attach, a detach, a lock, a latch or a limit, about that same point, in inertial axes.
   std::optional<Wrenchd> impulse;
 };
 

@@ -67,6 +67,7 @@ struct BodySpec {
   std::optional<StartState> state;
   std::optional<Surface> drag;
   std::optional<Surface> radiation;
+  Equipment equipment;  ///< The propellant in its tanks comes on top of `properties`.
   std::vector<Outline> outlines;
   std::string place;  ///< Where messages say that it was given. By default "/bodies/" and its index.
 };
@@ -91,7 +92,7 @@ struct IntegratorSpec {
 
 struct OutputSpec {
   /// Groups of columns that follow the fixed ones.
-  enum class Columns : std::uint8_t { elements, geodetic, lvlh_angles, density, forces, momentum, energy };
+  enum class Columns : std::uint8_t { elements, geodetic, lvlh_angles, density, forces, momentum, energy, attachment };
 
   std::optional<double> every;                     ///< By default, about 1,000 samples.
   std::optional<std::vector<std::string>> bodies;  ///< Those to sample. By default, all.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <berth/sim/detail/actuators.hpp>
 #include <berth/sim/detail/engine.hpp>
 #include <berth/sim/simulation.hpp>
 
@@ -49,6 +50,24 @@ FrameStated Simulation::point_state(std::size_t body, const std::string& point) 
 BodyMass Simulation::mass(std::size_t body) const { return world_with(*engine_, body).flight(body).mass(body, time()); }
 Totals Simulation::totals(std::size_t body) const { return world_with(*engine_, body).flight(body).totals(time()); }
 
+JointReading Simulation::joint(std::size_t body) const {
+  return detail::joint_reading(world_with(*engine_, body), body, time());
+}
+
+Wrenchd Simulation::attachment_load(std::size_t body) const {
+  return detail::attachment_load(world_with(*engine_, body), body, time());
+}
+
+double Simulation::propellant(std::string_view tank) const {
+  const detail::World& world = engine_->world();
+  return detail::propellant_in(world, world.assembly().outfit().find(detail::Outfit::Kind::tank, tank, ""), time());
+}
+
+double Simulation::wheel_speed(std::string_view wheel) const {
+  const detail::World& world = engine_->world();
+  return detail::speed_of(world, world.assembly().outfit().find(detail::Outfit::Kind::wheel, wheel, ""), time());
+}
+
 std::vector<std::string> Simulation::extra_columns(std::size_t body) const {
   world_with(*engine_, body);
   return engine_->sampler().extra_columns(body);
@@ -63,6 +82,22 @@ std::size_t Simulation::add_load(const Load& load) { return engine_->add_load(lo
 
 void Simulation::set_load(std::size_t load, const Vector3d& force, const Vector3d& torque) {
   engine_->world_to_change().set_load(load, force, torque);
+}
+
+void Simulation::set_joint_effort(std::size_t body, const JointVector& effort) {
+  world_with(*engine_, body);
+  detail::command_effort(engine_->world_to_change(), body, effort);
+  engine_->resume_mechanisms(*this);
+}
+
+void Simulation::set_throttle(std::string_view thruster, double throttle) {
+  detail::command_throttle(engine_->world_to_change(), thruster, throttle);
+  engine_->resume_mechanisms(*this);
+}
+
+void Simulation::set_wheel_torque(std::string_view wheel, double torque) {
+  detail::command_wheel(engine_->world_to_change(), wheel, torque);
+  engine_->resume_mechanisms(*this);
 }
 
 void Simulation::add_force_model(std::size_t body, ForceModel model) {

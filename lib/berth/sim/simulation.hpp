@@ -70,6 +70,14 @@ class Simulation {
   [[nodiscard]] BodyMass mass(std::size_t body) const;
   /// Of the whole tree that the body is in.
   [[nodiscard]] Totals totals(std::size_t body) const;
+  /// Between the body and its parent. A weld and a root read as a fixed joint.
+  [[nodiscard]] JointReading joint(std::size_t body) const;
+  /// What the parent puts on the body and all below it, in the axes of the body's mated point, or else of its structure
+  /// frame, and about that frame's origin. Nothing for a root.
+  [[nodiscard]] Wrenchd attachment_load(std::size_t body) const;
+  [[nodiscard]] double propellant(std::string_view tank) const;
+  /// Relative to the body that carries it.
+  [[nodiscard]] double wheel_speed(std::string_view wheel) const;
   /// The names of the values in a body's Sample::extras.
   [[nodiscard]] std::vector<std::string> extra_columns(std::size_t body) const;
   /// The bodies that are sampled, in order.
@@ -84,6 +92,10 @@ class Simulation {
   std::size_t add_load(const Load& load);
   /// Changes a load from now on. It does not allocate.
   void set_load(std::size_t load, const Vector3d& force, const Vector3d& torque);
+  /// These do what Drive with an effort, Throttle and DriveWheel do, but make no report and do not allocate.
+  void set_joint_effort(std::size_t body, const JointVector& effort);
+  void set_throttle(std::string_view thruster, double throttle);
+  void set_wheel_torque(std::string_view wheel, double torque);
   void add_force_model(std::size_t body, ForceModel model);
   /// Calls the controller now and then every `period`, after the events of that instant and before its sample.
   void add_controller(double period, Controller controller);

@@ -93,6 +93,28 @@ Posed displacement(const JointSpec& joint) {
   return {};
 }
 
+JointVector spring_stretch(const JointSpec& joint, const JointVector& position) {
+  JointVector stretch = position - joint.rest;
+  if (const int count = freedoms(joint.type); count >= 3) {
+    const auto turn = [&](const JointVector& v) { return Rotationd::exp(v.segment<3>(count - 3)); };
+    stretch.segment<3>(count - 3) = (turn(joint.rest).inverse() * turn(position)).log();
+  }
+  return stretch;
+}
+
+double energy_in_spring(const JointSpec& joint, const JointVector& position) {
+  return joint.stiffness == 0 ? 0 : joint.stiffness * spring_stretch(joint, position).squaredNorm() / 2;
+}
+
+JointVector along_joint(const JointSpec& joint, const Wrenchd& load) {
+  JointVector effort = JointVector::Zero();
+  if (joint.type == JointType::hinge) effort[0] = load.torque.dot(direction_of(joint.axis));
+  if (joint.type == JointType::slide) effort[0] = load.force.dot(direction_of(joint.axis));
+  if (joint.type == JointType::ball) effort.head<3>() = load.torque;
+  if (joint.type == JointType::free) effort << displacement(joint).orientation * load.force, load.torque;
+  return effort;
+}
+
 Layout lay_out(const Blueprint& blueprint) {
   std::vector<std::vector<std::size_t>> touching(blueprint.members.size());
   for (std::size_t i = 0; i < blueprint.connections.size(); ++i) {

@@ -39,6 +39,13 @@ struct Blueprint {
 /// X_ZJ at the joint's position.
 [[nodiscard]] Posed displacement(const JointSpec& joint);
 
+/// How far a joint's spring is from its rest. The spring's effort is -stiffness times this.
+[[nodiscard]] JointVector spring_stretch(const JointSpec& joint, const JointVector& position);
+[[nodiscard]] double energy_in_spring(const JointSpec& joint, const JointVector& position);
+
+/// The part of a load, in J's axes and about its origin, that lies along the joint's freedoms.
+[[nodiscard]] JointVector along_joint(const JointSpec& joint, const Wrenchd& load);
+
 /// A unit vector, from one of any length but zero.
 [[nodiscard]] Vector3d direction_of(const Vector3d& vector);
 

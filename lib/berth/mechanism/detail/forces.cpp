@@ -48,10 +48,30 @@ double Mechanism::enter(double slack) {
   return edge;
 }
 
-void Mechanism::evaluate(Surroundings& surroundings) {
+bool Mechanism::keeps_momentum() const {
+  const auto fires = [](const Thruster& thruster) { return thruster.force != 0; };
+  const auto turns = [&](const Holder& holder) {
+    return holder.active &&
+           blueprint_.members[holder.member].equipment.hold->actuator == AttitudeHoldSpec::Actuator::torque;
+  };
+  return !blueprint_.held && std::none_of(propulsion_.thrusters.begin(), propulsion_.thrusters.end(), fires) &&
+         std::none_of(holders_.begin(), holders_.end(), turns);
+}
+
+bool Mechanism::keeps_energy() const {
+  const auto works = [](const Connection& c) {
+    return moves(c.joint) && (c.joint.damping != 0 || !c.joint.effort.isZero(0) || c.joint.motion);
+  };
+  return keeps_momentum() && std::none_of(blueprint_.connections.begin(), blueprint_.connections.end(), works) &&
+         std::none_of(holders_.begin(), holders_.end(), [](const Holder& holder) { return holder.active; }) &&
+         std::none_of(wheels_.begin(), wheels_.end(),
+                      [&](const Wheel& w) { return w.saturated || spec_of(w).torque != 0; });
+}
+
+void Mechanism::evaluate(Outside& outside) {
   links_.begin_forces();
   total_force_.setZero();
-  const Surroundings::Ambient ambient = surroundings.act_on(*this);
+  const Outside::Field field = outside.act_on(*this);
   for (std::size_t i = 1; i < links_.size(); ++i) {
     Link& link = links_[i];
     const JointSpec& joint = joint_of(i);
@@ -66,13 +86,13 @@ void Mechanism::evaluate(Surroundings& surroundings) {
   }
   fire_thrusters();
   if (!wheels_.empty() || !holders_.empty()) {
-    hold_attitudes(ambient.lvlh);
+    hold_attitudes(field.lvlh);
     drive_wheels();
   }
 
   // The links' accelerations count from free fall at the anchor.
-  solve({ambient.held.linear - ambient.gravity, ambient.held.angular});
-  find_anchor_acceleration(ambient.gravity);
+  solve({field.held.linear - field.gravity, field.held.angular});
+  find_anchor_acceleration(field.gravity);
   for (Wheel& wheel : wheels_) {
     const Link& link = link_of(wheel.member);
     const double carried = dot(times(link.axes, wheel.axis), link.response.angular);
@@ -83,14 +103,17 @@ void Mechanism::evaluate(Surroundings& surroundings) {
 void Mechanism::solve(const Acceleration<double>& held) {
   const std::optional<std::size_t> bare = links_.solve(blueprint_.held ? std::optional(held) : std::nullopt);
   if (!bare) return;
-  if (*bare == 0) {
-    throw Error::run(fmt::format("at t = {} s, {} can move in a way that moves no mass; give it mass and inertia",
-                                 time_, in_quotes(blueprint_.members[blueprint_.base].name)));
-  }
+  const std::string what =
+      *bare == 0 ? in_quotes(blueprint_.members[blueprint_.base].name)
+                 : "the joint of " + in_quotes(blueprint_.connections[roles_[*bare].stage.connection].name);
+  const char* remedy = *bare == 0                               ? "it mass and inertia"
+                       : links_[*bare].type == JointType::slide ? "what it carries some mass"
+                                                                : "what it carries inertia about the joint";
+  const bool has_wheels =
+      std::any_of(wheels_.begin(), wheels_.end(), [&](const Wheel& w) { return seats_[w.member].link == *bare; });
   throw Error::run(
-      fmt::format("at t = {} s, the joint of {} can move in a way that moves no mass; give what it carries {}", time_,
-                  in_quotes(blueprint_.connections[roles_[*bare].stage.connection].name),
-                  links_[*bare].type == JointType::slide ? "some mass" : "inertia about the joint"));
+      fmt::format("{} can move in a way that moves no mass; give {}{}", what, remedy,
+                  has_wheels ? " (a wheel's 'inertia' is part of its body's, so it must be the smaller)" : ""));
 }
 
 void Mechanism::find_anchor_acceleration(const Vector3d& gravity) {
@@ -122,15 +145,7 @@ Vector3d Mechanism::passive(std::size_t i) const {
 double Mechanism::spring_energy() const {
   double energy = 0;
   for (std::size_t i = 0; i < blueprint_.connections.size(); ++i) {
-    const JointSpec& joint = blueprint_.connections[i].joint;
-    if (joint.stiffness == 0) continue;
-    const JointVector position = joint_position(i);
-    JointVector stretch = position - joint.rest;
-    if (const int count = freedoms(joint.type); count >= 3) {
-      const auto turn = [&](const JointVector& v) { return Rotationd::exp(v.segment<3>(count - 3)); };
-      stretch.segment<3>(count - 3) = (turn(joint.rest).inverse() * turn(position)).log();
-    }
-    energy += joint.stiffness * stretch.squaredNorm() / 2;
+    energy += energy_in_spring(blueprint_.connections[i].joint, joint_position(i));
   }
   return energy;
 }
@@ -189,10 +204,10 @@ Wrenchd Mechanism::unbalanced_load(std::size_t member) const {
   return {force - member_loads_[member].force, torque + arm.cross(force) - member_loads_[member].torque};
 }
 
-std::vector<Wrenchd> Mechanism::connection_loads(Surroundings& surroundings) {
+const std::vector<Wrenchd>& Mechanism::connection_loads(Outside& outside) {
   member_loads_.assign(seats_.size(), {});
   tides_.assign(links_.size(), {});
-  evaluate(surroundings);
+  evaluate(outside);
   for (std::size_t member = 0; member < seats_.size(); ++member) member_loads_[member] = unbalanced_load(member);
   for (const Wheel& wheel : wheels_) {
     const Link& link = link_of(wheel.member);
@@ -200,7 +215,7 @@ std::vector<Wrenchd> Mechanism::connection_loads(Surroundings& surroundings) {
     member_loads_[wheel.member].torque += wheel.acceleration * axis + wheel.speed * link.spin.cross(axis);
   }
 
-  std::vector<Wrenchd> loads(blueprint_.connections.size());
+  connection_loads_.resize(blueprint_.connections.size());
   for (std::size_t i = order_.size() - 1; i > 0; --i) {
     const std::size_t member = order_[i], index = seats_[member].connection;
     const Connection& connection = blueprint_.connections[index];
@@ -212,11 +227,11 @@ std::vector<Wrenchd> Mechanism::connection_loads(Surroundings& surroundings) {
     const Posed X_NJ = relative_state(connection.child).pose() * connection.X_CJ;
     const Wrenchd load = member_loads_[member].about(X_NJ.position - origin);
     const Matrix3d turn = (reversed ? -1.0 : 1.0) * X_NJ.orientation.inverse().matrix();
-    loads[index] = {turn * load.force, turn * load.torque};
+    connection_loads_[index] = {turn * load.force, turn * load.torque};
   }
   member_loads_.clear();
   tides_.clear();
-  return loads;
+  return connection_loads_;
 }
 
 /// The largest eigenvalue of the coefficients over the inertia, by power iteration.

@@ -23,6 +23,11 @@ double give_at(double position) { return limit_give * std::max(1.0, std::abs(pos
 
 double stop_on(const JointSpec& joint, int side) { return side > 0 ? joint.upper : joint.lower; }
 
+bool touches(double position, const JointSpec& joint, int side) {
+  const double stop = stop_on(joint, side);
+  return std::isfinite(stop) && side * (position - stop) >= -give_at(stop);
+}
+
 /// Murty's rule for one-sided constraints: solve, change the first that is wrong, and repeat. It ends because an
 /// inverse inertia is positive definite. One just changed is right but for rounding, so it is not asked again at once.
 template <class Solve, class Wrong, class Change>
@@ -107,7 +112,7 @@ bool Mechanism::touch_stops() {
         throw Error::run(fmt::format("at t = {} s, the prescribed motion of {} runs into its limit at {}", time_,
                                      in_quotes(blueprint_.connections[roles_[i].stage.connection].name), stop));
       }
-      if (link.driven || !std::isfinite(stop) || past < -give_at(stop)) continue;
+      if (link.driven || !touches(link.position, joint_of(i), side)) continue;
       roles_[i].side = side;
       hit = hit || past > 0 || side * link.rate.x() > 0;
     }
@@ -115,8 +120,8 @@ bool Mechanism::touch_stops() {
   return hit;
 }
 
-std::vector<StopHit> Mechanism::hit_stops(Surroundings& surroundings) {
-  evaluate(surroundings);
+std::vector<StopHit> Mechanism::hit_stops(Outside& outside) {
+  evaluate(outside);
   const std::vector<FrameStated> before = relative_states();
   const Vector3d momentum = bulk().spin_momentum;
   struct Contact {
@@ -175,7 +180,7 @@ double Mechanism::pressure(const Wheel& wheel) const {
   return wheel.speed < 0 ? -unchecked : unchecked;
 }
 
-void Mechanism::bear_on_limits(Surroundings& surroundings) {
+void Mechanism::bear_on_limits(Outside& outside) {
   const auto rests = [&](std::size_t i) { return roles_[i].side != 0 && links_[i].rate.x() == 0; };
   const auto at_top = [&](const Wheel& wheel) { return std::abs(wheel.speed) >= spec_of(wheel).max_speed; };
   if (std::none_of(guarded_.begin(), guarded_.end(), rests) && std::none_of(wheels_.begin(), wheels_.end(), at_top)) {
@@ -186,7 +191,7 @@ void Mechanism::bear_on_limits(Surroundings& surroundings) {
     return i < joints ? links_[guarded_[i]].driven : wheels_[i - joints].saturated;
   };
   pivot_constraints(
-      joints + wheels_.size(), time_, [&] { evaluate(surroundings); },
+      joints + wheels_.size(), time_, [&] { evaluate(outside); },
       [&](std::size_t i) {
         if (!(i < joints ? rests(guarded_[i]) : at_top(wheels_[i - joints]))) return false;
         return bears(i) != ((i < joints ? pressure(guarded_[i]) : pressure(wheels_[i - joints])) > 0);
@@ -194,15 +199,20 @@ void Mechanism::bear_on_limits(Surroundings& surroundings) {
       [&](std::size_t i) { bears(i) = !bears(i); });
 }
 
-std::vector<StopHit> Mechanism::settle(Surroundings& surroundings) {
+std::vector<StopHit> Mechanism::settle(Outside& outside) {
   for (Wheel& wheel : wheels_) wheel.saturated = false;
   std::vector<StopHit> hits;
-  if (touch_stops()) hits = hit_stops(surroundings);
+  if (touch_stops()) hits = hit_stops(outside);
   for (Wheel& wheel : wheels_) {
     wheel.ceiling = std::max(spec_of(wheel).max_speed, std::abs(wheel.speed)) * (1 + limit_give);
   }
-  bear_on_limits(surroundings);
+  bear_on_limits(outside);
   return hits;
+}
+
+bool Mechanism::has_limits() const {
+  return !guarded_.empty() || std::any_of(wheels_.begin(), wheels_.end(),
+                                          [&](const Wheel& wheel) { return std::isfinite(spec_of(wheel).max_speed); });
 }
 
 Margin Mechanism::latch_margin(std::size_t i) const {
@@ -219,11 +229,20 @@ std::size_t Mechanism::caught_latch() const {
   return no_index;
 }
 
-void Mechanism::margins(Surroundings& surroundings, std::span<Margin> margins) {
+bool Mechanism::has_impact_due() const {
+  return caught_latch() != no_index || std::any_of(guarded_.begin(), guarded_.end(), [&](std::size_t i) {
+           const Link& link = links_[i];
+           if (link.driven || link.rate.x() == 0) return false;
+           const int side = link.rate.x() > 0 ? 1 : -1;
+           return touches(link.position, joint_of(i), side);
+         });
+}
+
+void Mechanism::margins(Outside& outside, std::span<Margin> margins) {
   const auto rests = [&](std::size_t i) { return links_[i].driven && roles_[i].side != 0; };
   if (std::any_of(guarded_.begin(), guarded_.end(), rests) ||
       std::any_of(wheels_.begin(), wheels_.end(), [](const Wheel& wheel) { return wheel.saturated; })) {
-    evaluate(surroundings);
+    evaluate(outside);
   }
   std::fill(margins.begin(), margins.end(), Margin{});
   Margin* margin = margins.data();

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include <berth/core/merge.hpp>
 #include <berth/mechanism/detail/mechanism.hpp>
 #include <berth/mechanism/detail/profile.hpp>
 #include <berth/mechanism/detail/tank.hpp>
@@ -77,6 +78,14 @@ Blueprint Mechanism::snapshot() const {
   return now;
 }
 
+bool Mechanism::has_sound_modes() const {
+  const auto in_table = [&](const Tank& tank) {
+    const std::size_t rows = spec_of(tank).table.size();
+    return rows == 0 || (tank.row > 0 && tank.row < rows);
+  };
+  return std::all_of(propulsion_.tanks.begin(), propulsion_.tanks.end(), in_table);
+}
+
 void Mechanism::fill_tanks() {
   for (const Tank& tank : propulsion_.tanks)
     links_[seats_[tank.member].link].mass = roles_[seats_[tank.member].link].dry;
@@ -102,7 +111,6 @@ void Mechanism::place() {
 
 void Mechanism::unpack(double time, std::span<const double> q, std::span<const double> v) {
   const double *position = q.data(), *rate = v.data();
-  time_ = time;
   anchor_ = take_vector(position);
   anchor_velocity_ = take_vector(rate);
   for (std::size_t i = 0; i < links_.size(); ++i) {
@@ -122,8 +130,7 @@ void Mechanism::unpack(double time, std::span<const double> q, std::span<const d
     }
   }
   for (Wheel& wheel : wheels_) wheel.speed = *rate++;
-  fill_tanks();
-  place();
+  set_time(time);
 }
 
 void Mechanism::pack(std::span<double> q, std::span<double> v) const {
@@ -172,6 +179,12 @@ void Mechanism::put(std::size_t member, const FrameStated& structure) {
   const FrameStated now = relative_state(member);
   anchor_ = structure.position - now.position;
   anchor_velocity_ = structure.velocity - now.velocity;
+}
+
+void Mechanism::set_time(double time) {
+  time_ = time;
+  fill_tanks();
+  place();
 }
 
 void Mechanism::shift(const Vector3d& position, const Vector3d& velocity) {
@@ -272,14 +285,32 @@ Bulk Mechanism::bulk() const {
     all.spin_momentum += own + link.mass.mass * (center - all.mass.center).cross(velocity);
     all.kinetic_energy += (own.dot(link.spin) + link.mass.mass * velocity.squaredNorm()) / 2;
   }
-  for (const Wheel& wheel : wheels_) {
-    const Link& link = link_of(wheel.member);
-    const Vector3d axis = link.axes * wheel.axis;
-    const double momentum = spec_of(wheel).inertia * wheel.speed;
-    all.spin_momentum += momentum * axis;
-    all.kinetic_energy += momentum * (wheel.speed / 2 + axis.dot(link.spin));
-  }
+  for (const Wheel& wheel : wheels_) add_spin(wheel, all);
   return all;
+}
+
+Bulk Mechanism::bulk(std::size_t member) const {
+  const MovingBodyd body{member_mass(member), relative_state(member)};
+  const Vector3d velocity = body.center().velocity;
+  Bulk one{body.properties.transformed(body.state.pose()), velocity, body.spin_momentum(),
+           body.kinetic_energy(velocity)};
+  auto wheel = std::partition_point(wheels_.begin(), wheels_.end(), [&](const Wheel& w) { return w.member < member; });
+  for (; wheel != wheels_.end() && wheel->member == member; ++wheel) add_spin(*wheel, one);
+  return one;
+}
+
+void Mechanism::add_spin(const Wheel& wheel, Bulk& bulk) const {
+  const Link& link = link_of(wheel.member);
+  const Vector3d axis = link.axes * wheel.axis;
+  const double momentum = spec_of(wheel).inertia * wheel.speed;
+  bulk.spin_momentum += momentum * axis;
+  bulk.kinetic_energy += momentum * (wheel.speed / 2 + axis.dot(link.spin));
+}
+
+FrameStated Mechanism::center() const {
+  if (!burnt_ && !blueprint_.held) return {};
+  const Bulk all = bulk();
+  return {all.mass.center, all.velocity};
 }
 
 }  // namespace berth::detail

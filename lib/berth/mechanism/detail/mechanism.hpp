@@ -20,18 +20,18 @@ namespace berth::detail {
 class Mechanism;
 
 /// What acts on a mechanism from outside.
-class Surroundings {
+class Outside {
  public:
-  struct Ambient {
+  struct Field {
     Vector3d gravity = Vector3d::Zero();  ///< At the anchor.
     FrameStated lvlh;                     ///< Read only if Mechanism::needs_lvlh().
     Acceleration<double> held;            ///< Of a held anchor and base, both in inertial axes.
   };
 
-  virtual ~Surroundings() = default;
+  virtual ~Outside() = default;
 
   /// May call push() and add_tide(). By default, empty space.
-  virtual Ambient act_on(Mechanism& /*mechanism*/) { return {}; }
+  virtual Field act_on(Mechanism& /*mechanism*/) { return {}; }
 };
 
 /// A whole mechanism taken together.
@@ -77,7 +77,7 @@ struct Wheel {
   double ceiling = 0;      ///< The speed at which to look again.
 };
 
-/// Nothing allocates after construction but absorb(), a stop being hit, and what gives a container.
+/// Nothing allocates after construction but absorb(), a stop being hit, and the first connection_loads().
 class Mechanism {
  public:
   /// The base starts at rest at the origin. The joints' motions must have begun, as by begin_motion().
@@ -104,6 +104,7 @@ class Mechanism {
   void pack(std::span<double> q, std::span<double> v) const;
   /// Moves the whole so that a member's structure frame has this inertial state. The joints stay as they are.
   void put(std::size_t member, const FrameStated& structure);
+  void set_time(double time);
   void shift(const Vector3d& position, const Vector3d& velocity);
   /// Turns the whole faster or slower, as one rigid body, so that it has this angular momentum.
   void set_spin_momentum(const Vector3d& momentum);
@@ -120,7 +121,13 @@ class Mechanism {
   [[nodiscard]] JointVector joint_position(std::size_t connection) const;
   [[nodiscard]] JointVector joint_rate(std::size_t connection) const;
   [[nodiscard]] Bulk bulk() const;
+  /// One member alone, with its wheels.
+  [[nodiscard]] Bulk bulk(std::size_t member) const;
+  /// The centre of mass and its velocity, with no turn.
+  [[nodiscard]] FrameStated center() const;
   [[nodiscard]] double spring_energy() const;
+  [[nodiscard]] Vector3d point_on(std::size_t member, const Vector3d& p_S) const;
+  [[nodiscard]] Vector3d direction_on(std::size_t member, const Vector3d& v_S) const;
 
   // ---- Forces
 
@@ -128,7 +135,7 @@ class Mechanism {
   /// One within `slack` of now is passed.
   double enter(double slack);
   /// Finds the accelerations. Throws an Error of kind run if some motion meets no inertia.
-  void evaluate(Surroundings& surroundings);
+  void evaluate(Outside& outside);
   /// dv/dt, after evaluate().
   void pack_accelerations(std::span<double> slopes) const;
 
@@ -138,11 +145,15 @@ class Mechanism {
   void add_tide(std::size_t link, const Vector3d& difference, const std::optional<Matrix3d>& gradient);
 
   /// Evaluates, and gives for each connection the load of the parent on the child, in J's axes and about its origin.
-  [[nodiscard]] std::vector<Wrenchd> connection_loads(Surroundings& surroundings);
+  [[nodiscard]] const std::vector<Wrenchd>& connection_loads(Outside& outside);
   /// After evaluate(): all the effort in a moving joint, and the part of it that springs and dampers give.
   [[nodiscard]] JointVector joint_effort(std::size_t connection) const;
   [[nodiscard]] JointVector passive_effort(std::size_t connection) const;
+  [[nodiscard]] double motor_torque(const Wheel& wheel) const;
   [[nodiscard]] Stiffest stiffest();
+  /// Whether nothing of its own now changes its momentum, or its energy either.
+  [[nodiscard]] bool keeps_momentum() const;
+  [[nodiscard]] bool keeps_energy() const;
 
   // ---- Impulses and limits
 
@@ -152,15 +163,20 @@ class Mechanism {
               std::size_t kept = no_index);
 
   /// Takes the impacts at stops, then finds which stops and speed limits bear a load. Call it after any change.
-  std::vector<StopHit> settle(Surroundings& surroundings);
+  std::vector<StopHit> settle(Outside& outside);
+  [[nodiscard]] bool has_limits() const;
   [[nodiscard]] std::size_t margin_count() const { return 3 * guarded_.size() + wheels_.size(); }
-  void margins(Surroundings& surroundings, std::span<Margin> margins);
+  void margins(Outside& outside, std::span<Margin> margins);
+  /// Whether a joint has reached its latch, or is running into a stop.
+  [[nodiscard]] bool has_impact_due() const;
   /// A connection that has reached its latch, or no_index.
   [[nodiscard]] std::size_t caught_latch() const;
 
-  /// Calls `field` on each number that neither the blueprint nor the packed state fixes, to save or restore it.
-  template <class Field>
-  void each_mode(Field&& field);
+  /// Calls `visit` on each number that neither the blueprint nor the packed state fixes, to save or restore it.
+  template <class Visit>
+  void each_mode(Visit&& visit);
+  /// Whether what each_mode() restored can be used.
+  [[nodiscard]] bool has_sound_modes() const;
 
  private:
   /// What a link has beyond its mass and joint.
@@ -191,12 +207,11 @@ class Mechanism {
     return blueprint_.members[tank.member].equipment.tanks[tank.index];
   }
   [[nodiscard]] const Link& link_of(std::size_t member) const { return links_[seats_[member].link]; }
-  [[nodiscard]] Vector3d point_on(std::size_t member, const Vector3d& p_S) const;
-  [[nodiscard]] Vector3d direction_on(std::size_t member, const Vector3d& v_S) const;
   template <class Read>
   [[nodiscard]] JointVector gather(std::size_t connection, const JointVector& if_still, Read read) const;
 
   void add_wheels();
+  void add_spin(const Wheel& wheel, Bulk& bulk) const;
   void fill_tanks();
   void place();
   void solve(const Acceleration<double>& held);
@@ -211,8 +226,8 @@ class Mechanism {
   void solve_impulse(const std::vector<FrameStated>& before, const std::optional<Blow>& blow);
   void take_impulse(const std::vector<FrameStated>& before);
   bool touch_stops();
-  std::vector<StopHit> hit_stops(Surroundings& surroundings);
-  void bear_on_limits(Surroundings& surroundings);
+  std::vector<StopHit> hit_stops(Outside& outside);
+  void bear_on_limits(Outside& outside);
   [[nodiscard]] double pressure(std::size_t link) const;
   [[nodiscard]] double pressure(const Wheel& wheel) const;
   [[nodiscard]] Margin latch_margin(std::size_t link) const;
@@ -237,16 +252,17 @@ class Mechanism {
   // These two are empty except within connection_loads(). Each member's load is about its link's origin.
   std::vector<Wrenchd> member_loads_;
   std::vector<Tide> tides_;
+  std::vector<Wrenchd> connection_loads_;
 };
 
-template <class Field>
-void Mechanism::each_mode(Field&& field) {
-  for (Tank& tank : propulsion_.tanks) field(tank.mass, tank.since, tank.flow, tank.row, tank.floor);
-  for (Thruster& thruster : propulsion_.thrusters) field(thruster.force, thruster.flow);
-  for (Wheel& wheel : wheels_) field(wheel.saturated, wheel.ceiling);
-  for (Holder& holder : holders_) field(holder.active);
-  for (const std::size_t i : guarded_) field(roles_[i].side, links_[i].driven);
-  field(burnt_);
+template <class Visit>
+void Mechanism::each_mode(Visit&& visit) {
+  for (Tank& tank : propulsion_.tanks) visit(tank.mass, tank.since, tank.flow, tank.row, tank.floor);
+  for (Thruster& thruster : propulsion_.thrusters) visit(thruster.force, thruster.flow);
+  for (Wheel& wheel : wheels_) visit(wheel.saturated, wheel.ceiling);
+  for (Holder& holder : holders_) visit(holder.active);
+  for (const std::size_t i : guarded_) visit(roles_[i].side, links_[i].driven);
+  visit(burnt_);
 }
 
 }  // namespace berth::detail

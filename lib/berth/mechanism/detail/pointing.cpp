@@ -72,6 +72,11 @@ void Mechanism::hold_attitudes(const FrameStated& lvlh) {
   }
 }
 
+double Mechanism::motor_torque(const Wheel& wheel) const {
+  const Link& link = link_of(wheel.member);
+  return wheel.saturated ? spec_of(wheel).inertia * (link.axes * wheel.axis).dot(link.response.angular) : wheel.torque;
+}
+
 void Mechanism::drive_wheels() {
   for (Wheel& wheel : wheels_) {
     const WheelSpec& spec = spec_of(wheel);

@@ -160,21 +160,6 @@ void check_wheel(const WheelSpec& wheel, const SpecRules& rules) {
                 "{} rad/s is beyond the wheel's 'max_speed', {} rad/s", wheel.speed, wheel.max_speed);
 }
 
-void check_hold(const AttitudeHoldSpec& hold, const std::vector<WheelSpec>& wheels, const SpecRules& rules) {
-  rules.require(hold.attitude.is_finite(), "/attitude", "the attitude must be finite");
-  rules.positive(hold.frequency, "/frequency");
-  rules.not_negative(hold.damping_ratio, "/damping_ratio");
-  rules.bound(hold.max_torque, "/max_torque");
-  rules.span(hold.start, hold.stop);
-  if (hold.actuator != AttitudeHoldSpec::Actuator::wheels) return;
-  // Axes within a thousandth of a radian of one plane are that plane, typed to a few digits.
-  Matrix3d spread = -1e-6 * Matrix3d::Identity();
-  for (const WheelSpec& wheel : wheels) spread += direction_of(wheel.axis) * direction_of(wheel.axis).transpose();
-  rules.require(is_positive_definite(spread), "/actuator",
-                "holding by wheels needs three on this body whose axes do not lie in one plane; it has {} in all",
-                wheels.size());
-}
-
 }  // namespace
 
 std::string_view name_of(JointType type) {
@@ -209,6 +194,37 @@ void check_joint(const JointSpec& joint, const std::string& place) {
   if (joint.motion) check_motion(joint, rules);
 }
 
+void check_waypoints_follow(const std::optional<std::vector<Waypoint>>& motion, double time, const std::string& place) {
+  if (!motion || motion->empty()) return;
+  SpecRules(place).require(motion->front().time > time, "/motion/0/at",
+                           "{} s must be after {} s, when the motion starts from the joint's own position and rate",
+                           motion->front().time, time);
+}
+
+void check_throttle(double throttle, const std::string& place) {
+  SpecRules(place).require(throttle >= 0 && throttle <= 1, "", "a throttle of {} must be from 0 to 1", throttle);
+}
+
+void check_wheel_torque(double torque, const std::string& place) {
+  SpecRules(place).require(std::isfinite(torque), "", "a wheel's torque of {} must be finite", torque);
+}
+
+void check_hold(const AttitudeHoldSpec& hold, const std::vector<WheelSpec>& wheels, const std::string& place) {
+  const SpecRules rules(place);
+  rules.require(hold.attitude.is_finite(), "/attitude", "the attitude must be finite");
+  rules.positive(hold.frequency, "/frequency");
+  rules.not_negative(hold.damping_ratio, "/damping_ratio");
+  rules.bound(hold.max_torque, "/max_torque");
+  rules.span(hold.start, hold.stop);
+  if (hold.actuator != AttitudeHoldSpec::Actuator::wheels) return;
+  // Axes within a thousandth of a radian of one plane are that plane, typed to a few digits.
+  Matrix3d spread = -1e-6 * Matrix3d::Identity();
+  for (const WheelSpec& wheel : wheels) spread += direction_of(wheel.axis) * direction_of(wheel.axis).transpose();
+  rules.require(is_positive_definite(spread), "/actuator",
+                "holding by wheels needs three on this body whose axes do not lie in one plane; it has {} in all",
+                wheels.size());
+}
+
 void check_equipment(const Equipment& equipment, const std::string& place) {
   for (std::size_t i = 0; i < equipment.tanks.size(); ++i) {
     check_tank(equipment.tanks[i], SpecRules(fmt::format("{}/tanks/{}", place, i)));
@@ -219,7 +235,7 @@ void check_equipment(const Equipment& equipment, const std::string& place) {
   for (std::size_t i = 0; i < equipment.wheels.size(); ++i) {
     check_wheel(equipment.wheels[i], SpecRules(fmt::format("{}/wheels/{}", place, i)));
   }
-  if (equipment.hold) check_hold(*equipment.hold, equipment.wheels, SpecRules(place + "/attitude_hold"));
+  if (equipment.hold) check_hold(*equipment.hold, equipment.wheels, place + "/attitude_hold");
 }
 
 }  // namespace berth::detail

@@ -29,6 +29,16 @@ ActionWords words_for(const DeltaV& change) {
   return {"delta_v", fmt::format("change the velocity of {} by {:g} m/s", change.body, change.velocity.norm())};
 }
 ActionWords words_for(const Stop& /*stop*/) { return {"stop", "stop the run"}; }
+ActionWords words_for(const Lock& lock) { return {"lock", "lock the joint of " + lock.body}; }
+ActionWords words_for(const Unlock& unlock) { return {"unlock", "unlock the joint of " + unlock.body}; }
+ActionWords words_for(const Drive& drive) { return {"drive", "drive the joint of " + drive.body}; }
+ActionWords words_for(const Throttle& throttle) {
+  return {"throttle", fmt::format("throttle {} to {:g}", throttle.thruster, throttle.value)};
+}
+ActionWords words_for(const DriveWheel& drive) {
+  return {"drive_wheel", fmt::format("drive {} with {:g} N*m", drive.wheel, drive.torque)};
+}
+ActionWords words_for(const HoldAttitude& change) { return {"attitude_hold", "hold the attitude of " + change.body}; }
 
 }  // namespace
 
@@ -60,12 +70,24 @@ std::vector<std::size_t> bodies_named(const Action& action, const Assembly& asse
     if (!detach->from.empty()) bodies.push_back(assembly.find(detach->from, place + "/from"));
     static_cast<void>(assembly.spot(bodies[0], detach->point, place + "/point"));
   }
+  if (const auto* throttle = std::get_if<Throttle>(&action)) {
+    bodies.push_back(assembly.outfit().find(Outfit::Kind::thruster, throttle->thruster, place + "/thruster").body);
+  }
+  if (const auto* drive = std::get_if<DriveWheel>(&action)) {
+    bodies.push_back(assembly.outfit().find(Outfit::Kind::wheel, drive->wheel, place + "/wheel").body);
+  }
   return bodies;
 }
 
 bool changes_tree(const Action& action) {
   return !std::holds_alternative<Hold>(action) && !std::holds_alternative<DeltaV>(action) &&
-         !std::holds_alternative<Stop>(action);
+         !std::holds_alternative<Stop>(action) && !is_command(action);
+}
+
+bool is_command(const Action& action) {
+  return std::holds_alternative<Lock>(action) || std::holds_alternative<Unlock>(action) ||
+         std::holds_alternative<Drive>(action) || std::holds_alternative<Throttle>(action) ||
+         std::holds_alternative<DriveWheel>(action) || std::holds_alternative<HoldAttitude>(action);
 }
 
 std::vector<std::size_t> timed_events(const Scenario& scenario) {

@@ -25,6 +25,9 @@ namespace berth::detail {
 /// Whether it can change masses, or which bodies are joined.
 [[nodiscard]] bool changes_tree(const Action& action);
 
+/// Whether it is for a joint or for equipment.
+[[nodiscard]] bool is_command(const Action& action);
+
 /// The events that have a time, in the order in which they run.
 [[nodiscard]] std::vector<std::size_t> timed_events(const Scenario& scenario);
 

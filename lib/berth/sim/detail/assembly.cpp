@@ -1,6 +1,7 @@
 // Building an Assembly and reading it. Its edits are in assembly_edits.cpp.
 #include <fmt/core.h>
 
+#include <berth/mechanism/detail/spec_checks.hpp>
 #include <berth/sim/detail/assembly.hpp>
 #include <berth/sim/detail/inertia_checks.hpp>
 #include <berth/support/detail/words.hpp>
@@ -12,10 +13,12 @@ Assembly::Assembly(const Scenario& scenario)
     : scenario_(&scenario),
       links_(scenario.bodies.size()),
       held_(scenario.bodies.size()),
+      held_by_(scenario.bodies.size()),
       placements_(scenario.bodies.size()),
       placed_at_(scenario.bodies.size()) {
   path_.reserve(scenario.bodies.size());
   add_bodies();
+  add_equipment();
   attach_at_start();
   for (std::size_t body = 0; body < size(); ++body) {
     if (spec(body).held) edit(Hold{spec(body).name, *spec(body).held}, place_of(body) + "/attach", false);
@@ -67,6 +70,7 @@ void Assembly::attach_at_start() {
   for (auto parent = order.rbegin(); parent != order.rend(); ++parent) {
     for (const std::size_t child : children[*parent]) {
       Link link;
+      check_waypoints_follow(spec(child).attach->joint.motion, 0, place_of(child) + "/attach/joint");
       const Posed X_PC = pose_asked(child, *parent, *spec(child).attach, place_of(child) + "/attach", link);
       join(child, *parent, X_PC, link);
     }
@@ -141,7 +145,7 @@ Posed Assembly::frame(std::size_t body, Frame frame) const {
 void Assembly::require_can_fly(std::size_t root, const std::string& place) const {
   const MassPropertiesd whole = composite(root);
   const Status status = whole.check_can_fly();
-  if (status == Status::ok) return;
+  if (status == Status::ok) return require_sound_mechanism(root, place);
   std::string reason = describe(status);
   if (status == Status::not_positive_definite) reason += " (" + moments_in_words(whole.inertia) + ")";
   throw Error::input(
@@ -151,21 +155,17 @@ void Assembly::require_can_fly(std::size_t root, const std::string& place) const
                   quoted_name(root), reason));
 }
 
-void Assembly::archive(Archive& archive) {
-  // Composites depend on the order of children, so the bodies go each before its children, and in that order.
+std::vector<std::size_t> Assembly::parents_first() const {
   std::vector<std::size_t> order;
-  std::vector<BodyMass> masses;
   for (std::size_t body = 0; body < size(); ++body) {
-    masses.push_back(mass(body));
     if (parent(body)) continue;
     const std::vector<std::size_t> tree = below(body);
     order.insert(order.end(), tree.begin(), tree.end());
   }
-  for (std::size_t body = 0; body < size(); ++body) {
-    archive(order[body], masses[body].parent, masses[body].pose_in_parent, masses[body].own, links_[body], held_[body]);
-  }
-  if (!archive.reading()) return;
+  return order;
+}
 
+void Assembly::rebuild(const std::vector<std::size_t>& order, const std::vector<BodyMass>& masses) {
   tree_ = {};
   std::vector<std::vector<std::size_t>> children(size());
   for (std::size_t body = 0; body < size(); ++body) {
@@ -180,6 +180,32 @@ void Assembly::archive(Archive& archive) {
     }
   }
   ++edits_;
+}
+
+void Assembly::Link::archive(Archive& archive) {
+  std::optional<Mount> copy = mount ? std::optional(*mount) : std::nullopt;
+  archive(mated_point, copy);
+  if (archive.reading()) mount = copy ? std::make_shared<const Mount>(*copy) : nullptr;
+}
+
+void Assembly::archive(Archive& archive) {
+  // Composites depend on the order of children, so that is kept.
+  std::vector<std::size_t> order = parents_first();
+  std::vector<BodyMass> masses;
+  for (std::size_t body = 0; body < size(); ++body) masses.push_back(mass(body));
+  for (std::size_t body = 0; body < size(); ++body) {
+    archive(order[body], masses[body].parent, masses[body].pose_in_parent, masses[body].own, links_[body], held_[body],
+            held_by_[body]);
+  }
+  archive(has_mounts_);
+  outfit_.archive(archive, size());
+  if (!archive.reading()) return;
+  rebuild(order, masses);
+  for (std::size_t body = 0; body < size(); ++body) {
+    const std::shared_ptr<const Mount>& hung = links_[body].mount;
+    Archive::require(!hung || (parent(body) && hung->via < size() && is_below(hung->via, body)));
+    Archive::require(!held_[body] || (held_by_[body] < size() && root(held_by_[body]) == body));
+  }
 }
 
 }  // namespace berth::detail

@@ -1,6 +1,8 @@
 // A scenario's bodies and how they are joined, without their motion.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,21 +10,28 @@
 #include <vector>
 
 #include <berth/sim/detail/archive.hpp>
+#include <berth/sim/detail/fittings.hpp>
 #include <berth/sim/growable_mass_tree.hpp>
 #include <berth/sim/reports.hpp>
 #include <berth/sim/scenario.hpp>
 
 namespace berth::detail {
 
+class Mechanism;
+struct Blueprint;
+
 /// The mass tree with names. Bodies go by their index in the scenario, which must outlive this. Whatever takes a
 /// `place`, the JSON Pointer of an action, throws an input error there and changes nothing if it cannot be done.
+///
+/// Joints, propellant and wheels are as they were when take_state() last told of them.
 class Assembly {
  public:
   /// How a body hangs on its parent.
   struct Link {
-    std::optional<Posed> mated_point;  ///< In the body's structure frame, while two points are mated.
+    std::optional<Posed> mated_point;    ///< In the body's structure frame, while two points are mated.
+    std::shared_ptr<const Mount> mount;  ///< None for a weld at the body itself.
 
-    void archive(Archive& archive) { archive(mated_point); }
+    void archive(Archive& archive);
   };
 
   /// A body's structure frame in that of its root.
@@ -65,6 +74,27 @@ class Assembly {
   /// One of a body's three frames, in its structure frame.
   [[nodiscard]] Posed frame(std::size_t body, Frame frame) const;
 
+  /// Without propellant.
+  [[nodiscard]] MassPropertiesd dry(std::size_t body) const;
+  [[nodiscard]] const Outfit& outfit() const { return outfit_; }
+  /// Null for a weld or a root.
+  [[nodiscard]] const JointSpec* joint(std::size_t body) const;
+  /// The same body, which is refused if it has no joint.
+  std::size_t jointed(std::size_t body, const std::string& place) const;
+  /// Of any body that has a parent.
+  [[nodiscard]] Mount mount(std::size_t body) const;
+  /// Whether the tree has a joint that moves, or any equipment.
+  [[nodiscard]] bool is_mechanism(std::size_t root) const;
+  [[nodiscard]] double spring_energy(std::size_t root) const;
+  /// A motion that has not begun begins at `time`.
+  [[nodiscard]] Blueprint blueprint(const TreeIndex& tree, double time) const;
+  /// A member's present pose in its parent, in a mechanism made from blueprint().
+  [[nodiscard]] Posed pose_in(const Mechanism& mechanism, const TreeIndex& tree, std::size_t member) const;
+  void take_state(const Mechanism& mechanism, const TreeIndex& tree);
+  /// Locks a joint exactly on its latch.
+  void catch_latch(std::size_t body);
+  void set_effort(std::size_t body, const JointVector& effort);
+
   /// What an attach would join, or a detach cut. A detach that releases a held tree cuts nothing.
   [[nodiscard]] Junction plan(const Attach& attach, const std::string& place) const;
   [[nodiscard]] std::optional<Junction> plan(const Detach& detach, const std::string& place) const;
@@ -79,7 +109,21 @@ class Assembly {
 
  private:
   void add_bodies();
+  void add_equipment();
   void attach_at_start();
+  /// Every body, each before its children, which are in their order.
+  [[nodiscard]] std::vector<std::size_t> parents_first() const;
+  void rebuild(const std::vector<std::size_t>& order, const std::vector<BodyMass>& masses);
+  void set_masses(const std::vector<std::pair<std::size_t, BodyMass>>& changes);
+  void set_dry(std::size_t body, const MassPropertiesd& properties, const std::string& place);
+  void require_sound_mechanism(std::size_t root, const std::string& place) const;
+  [[nodiscard]] bool is_below(std::size_t body, std::size_t top) const;
+  /// The links above a body that are mounted on it, or on a body below it.
+  [[nodiscard]] std::vector<std::pair<std::size_t, Link>> links_through(std::size_t body) const;
+  void remount(std::size_t body, const Mount& hung);
+  /// Moves a mount on its parent to where the mass tree now has the other side.
+  void refit(std::size_t body);
+  void replace_joint(std::size_t body, const Mount& hung, const std::string& place, bool must_fly);
   [[nodiscard]] Posed pose_asked(std::size_t body, std::size_t to, const Attach& attach, const std::string& place,
                                  Link& link) const;
   void join(std::size_t child, std::size_t parent, const Posed& X_PC, const Link& link);
@@ -90,9 +134,15 @@ class Assembly {
   void edit(const SetMass& change, const std::string& place, bool must_fly);
   void edit(const DeltaV& change, const std::string& place, bool must_fly) const;
   void edit(const Stop& /*stop*/, const std::string& /*place*/, bool /*must_fly*/) const {}
+  void edit(const Lock& lock, const std::string& place, bool must_fly);
+  void edit(const Unlock& unlock, const std::string& place, bool must_fly);
+  void edit(const Drive& drive, const std::string& place, bool must_fly);
+  void edit(const Throttle& throttle, const std::string& place, bool must_fly);
+  void edit(const DriveWheel& drive, const std::string& place, bool must_fly);
+  void edit(const HoldAttitude& change, const std::string& place, bool must_fly);
   /// Throws for a tree that could not fly, after calling `undo`.
-  template <class Undo>
-  void keep_if_can_fly(std::initializer_list<std::size_t> roots, const std::string& place, Undo undo);
+  void keep_if_can_fly(std::initializer_list<std::size_t> roots, const std::string& place,
+                       const std::function<void()>& undo);
 
   const Scenario* scenario_;
   std::unordered_map<std::string_view, std::size_t> by_name_;
@@ -100,6 +150,9 @@ class Assembly {
   std::vector<BodyId> ids_;  // A body's slot in the tree is its index.
   std::vector<Link> links_;
   std::vector<std::optional<WorldFrame>> held_;
+  std::vector<std::size_t> held_by_;  // By root: the body that the frame holds.
+  Outfit outfit_;
+  bool has_mounts_ = false;  // Whether any link has ever had one.
 
   std::uint64_t edits_ = 1;
   mutable std::vector<Placement> placements_;

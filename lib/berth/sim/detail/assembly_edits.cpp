@@ -1,6 +1,10 @@
 // What each action does to an Assembly, and why it may be refused.
+#include <utility>
+
 #include <fmt/core.h>
 
+#include <berth/mechanism/detail/blueprint.hpp>
+#include <berth/mechanism/detail/spec_checks.hpp>
 #include <berth/sim/detail/assembly.hpp>
 #include <berth/sim/detail/inertia_checks.hpp>
 #include <berth/support/error.hpp>
@@ -16,18 +20,25 @@ void require_done(Status status, const std::string& place) {
 
 Posed Assembly::pose_asked(std::size_t body, std::size_t to, const Attach& attach, const std::string& place,
                            Link& link) const {
-  if (attach.joint.type != JointType::fixed) throw Error::input("", place + "/joint", "joints are not built yet");
+  check_joint(attach.joint, place + "/joint");
+  Posed X_PB = attach.pose;
   if (attach.point.empty() && attach.to_point.empty()) {
     require_done(attach.pose.is_finite() ? Status::ok : Status::not_finite, place);
-    return attach.pose;
+  } else {
+    link.mated_point = point(body, attach.point, place + "/point");
+    X_PB = mated_pose(point(to, attach.to_point, place + "/to_point"), *link.mated_point);
   }
-  link.mated_point = point(body, attach.point, place + "/point");
-  return mated_pose(point(to, attach.to_point, place + "/to_point"), *link.mated_point);
+  const bool welded = attach.joint.type == JointType::fixed;
+  if (welded && !parent(body)) return X_PB;
+  const Posed X_BJ = link.mated_point.value_or(Posed{});
+  link.mount = std::make_shared<const Mount>(Mount{body, X_PB * X_BJ, X_BJ, attach.joint});
+  return welded ? X_PB : link.mount->X_PZ * displacement(attach.joint) * X_BJ.inverse();
 }
 
 void Assembly::join(std::size_t child, std::size_t parent, const Posed& X_PC, const Link& link) {
   require_done(tree_.attach(ids_[child], ids_[parent], X_PC).status(), place_of(child) + "/attach");
   links_[child] = link;
+  has_mounts_ = has_mounts_ || link.mount;
   ++edits_;
 }
 
@@ -107,8 +118,8 @@ Wrenchd Assembly::impulse(const Detach& detach, const Junction& cut, const std::
   return {detach.impulse * direction, through.cross(detach.impulse * direction)};
 }
 
-template <class Undo>
-void Assembly::keep_if_can_fly(std::initializer_list<std::size_t> roots, const std::string& place, Undo undo) {
+void Assembly::keep_if_can_fly(std::initializer_list<std::size_t> roots, const std::string& place,
+                               const std::function<void()>& undo) {
   try {
     for (const std::size_t root : roots) require_can_fly(root, place);
   } catch (const Error&) {
@@ -122,7 +133,10 @@ void Assembly::edit(const Attach& attach, const std::string& place, bool must_fl
   const Junction junction = plan(attach, place);
   join(junction.child, junction.parent, junction.X_PC, junction.link);
   if (must_fly)
-    keep_if_can_fly({junction.root}, place, [&] { require_done(tree_.detach(ids_[junction.child]), place); });
+    keep_if_can_fly({junction.root}, place, [&] {
+      require_done(tree_.detach(ids_[junction.child]), place);
+      links_[junction.child] = {};
+    });
 }
 
 void Assembly::edit(const Hold& hold, const std::string& place, bool /*must_fly*/) {
@@ -131,6 +145,7 @@ void Assembly::edit(const Hold& hold, const std::string& place, bool /*must_fly*
     throw Error::input("", place + "/to_frame", "a tree can be held only in 'inertial' or 'planet_fixed'");
   }
   held_[root(body)] = hold.frame;
+  held_by_[root(body)] = body;
 }
 
 void Assembly::edit(const Detach& detach, const std::string& place, bool must_fly) {
@@ -139,15 +154,31 @@ void Assembly::edit(const Detach& detach, const std::string& place, bool must_fl
     if (detach.impulse != 0) {
       throw Error::input("", place + "/impulse", "a release from a frame takes no impulse; follow it with a 'delta_v'");
     }
-    held_[find(detach.body, place)].reset();
+    const std::size_t top = find(detach.body, place);
+    const std::optional<WorldFrame> frame = std::exchange(held_[top], std::nullopt);
+    if (must_fly) keep_if_can_fly({top}, place, [&] { held_[top] = frame; });
     return;
   }
   static_cast<void>(impulse(detach, *cut, place));
+  // What the piece was mounted or held by stays with the rest, as in JEOD, so it passes to the body at the cut.
+  const auto through = links_through(cut->child);
+  for (const auto& entry : through) {
+    Mount hung = *entry.second.mount;
+    hung.X_VJ = placement(cut->parent).X_RS.inverse() * placement(hung.via).X_RS * hung.X_VJ;
+    hung.via = cut->parent;
+    remount(entry.first, hung);
+  }
+  const std::size_t holder = held_by_[cut->root];
+  if (held_[cut->root] && is_below(holder, cut->child)) held_by_[cut->root] = cut->parent;
   require_done(tree_.detach(ids_[cut->child]), place);
-  ++edits_;
-  if (must_fly)
-    keep_if_can_fly({cut->root, cut->child}, place, [&] { join(cut->child, cut->parent, cut->X_PC, cut->link); });
   links_[cut->child] = {};
+  ++edits_;
+  if (!must_fly) return;
+  keep_if_can_fly({cut->root, cut->child}, place, [&] {
+    join(cut->child, cut->parent, cut->X_PC, cut->link);
+    for (const auto& entry : through) links_[entry.first] = entry.second;
+    held_by_[cut->root] = holder;
+  });
 }
 
 void Assembly::edit(const Move& move, const std::string& place, bool must_fly) {
@@ -158,20 +189,34 @@ void Assembly::edit(const Move& move, const std::string& place, bool must_fly) {
                                    quoted_name(body)));
   }
   const Posed before = mass(body).pose_in_parent;
-  require_done(tree_.move(ids_[body], move.pose), place);
+  auto links = links_through(body);
+  if (links_[body].mount) links.emplace_back(body, links_[body]);
+  Posed pose = move.pose;
+  if (const JointSpec* kept = joint(body)) {  // What is given is then the pose at zero displacement.
+    const Mount& hung = *links_[body].mount;
+    const Posed X_CJ = placement(body).X_RS.inverse() * placement(hung.via).X_RS * hung.X_VJ;
+    pose = pose * X_CJ * displacement(*kept) * X_CJ.inverse();
+  }
+  require_done(tree_.move(ids_[body], pose), place);
   ++edits_;
-  if (must_fly) keep_if_can_fly({root(body)}, place, [&] { require_done(tree_.move(ids_[body], before), place); });
+  for (const auto& entry : links) refit(entry.first);
+  if (must_fly) {
+    keep_if_can_fly({root(body)}, place, [&] {
+      require_done(tree_.move(ids_[body], before), place);
+      for (const auto& entry : links) links_[entry.first] = entry.second;
+    });
+  }
   links_[body].mated_point.reset();
 }
 
 void Assembly::edit(const SetMass& change, const std::string& place, bool must_fly) {
   const std::size_t body = find(change.body, place + "/body");
-  const MassPropertiesd before = own(body);
+  const MassPropertiesd before = dry(body);
   MassPropertiesd after{change.mass.value_or(before.mass), change.center.value_or(before.center), before.inertia};
   if (change.inertia) after = change.inertia->properties(after.mass, after.center, spec(body).body_axes);
   if (change.inertia) require_no_negative_moment(after.inertia, change.inertia->tensor.norm(), place + "/inertia");
-  require_done(tree_.set_mass(ids_[body], after), place);
-  if (must_fly) keep_if_can_fly({root(body)}, place, [&] { require_done(tree_.set_mass(ids_[body], before), place); });
+  set_dry(body, after, place);
+  if (must_fly) keep_if_can_fly({root(body)}, place, [&] { set_dry(body, before, place); });
 }
 
 void Assembly::edit(const DeltaV& change, const std::string& place, bool /*must_fly*/) const {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <berth/sim/detail/actuators.hpp>
 #include <berth/sim/detail/conditions.hpp>
 
 namespace berth::detail {
@@ -86,6 +87,19 @@ Reading Conditions::read(const Watch& watch, double time) const {
       const double climb = state.position.dot(state.velocity) / radius;
       reading = {climb, (speed * speed - climb * climb - environment.mu() / radius) / radius,
                  least_eccentricity * speed};
+      break;
+    }
+    case Quantity::propellant:
+      for (std::size_t i = 0; i < world_.assembly().spec(watch.body).equipment.tanks.size(); ++i) {
+        reading.value += propellant_in(world_, {watch.body, i}, time);
+      }
+      break;
+    case Quantity::joint_angle:
+    case Quantity::joint_travel: {
+      const JointReading joint = joint_reading(world_, watch.body, time);
+      const JointType wanted = quantity == Quantity::joint_angle ? JointType::hinge : JointType::slide;
+      reading = {joint.type == wanted ? joint.position[0] : NAN, joint.rate[0],
+                 reading_noise * std::abs(joint.position[0])};
       break;
     }
     case Quantity::distance: {

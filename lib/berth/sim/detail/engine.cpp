@@ -29,7 +29,7 @@ Engine::Engine(Scenario scenario)
     : scenario_(std::move(scenario)),
       world_(scenario_, warnings_),
       conditions_(scenario_, world_),
-      sampler_(scenario_.output, world_),
+      sampler_(scenario_, world_),
       sample_interval_(sample_interval(scenario_)) {
   for (Warning& warning : warnings_) {
     if (warning.file.empty()) warning.file = scenario_.source;
@@ -53,6 +53,7 @@ double Engine::next_stop() const {
   const auto consider = [&](double time) { stop = earlier(time, stop) ? time : stop; };
   consider(event_agenda_.next());
   consider(load_agenda_.next());
+  consider(world_.next_edge());
   consider(conditions_.next_arming(now_));
   consider(static_cast<double>(samples_taken_) * sample_interval_);
   for (const Ticker& ticker : tickers_) consider(ticker.next());
@@ -117,6 +118,7 @@ void Engine::do_what_is_due(Simulation& owner) {
     event_agenda_.add(now_ + std::get<Condition>(scenario_.events[event].when).delay, event);
   }
   while (const std::optional<std::size_t> load = load_agenda_.take(now_)) world_.switch_load(*load, now_);
+  resume_mechanisms(owner);
   while (const std::optional<std::size_t> event = event_agenda_.take(now_)) run_event(*event, owner);
   // NOLINTNEXTLINE(modernize-loop-convert): a controller may add another.
   for (std::size_t i = 0; i < tickers_.size(); ++i) {
@@ -124,6 +126,7 @@ void Engine::do_what_is_due(Simulation& owner) {
     ++tickers_[i].count;
     tickers_[i].controller(owner);
   }
+  resume_mechanisms(owner);
 
   const bool ending = stopping_ || !earlier(now_, *scenario_.duration);
   const bool sample_due = !earlier(now_, static_cast<double>(samples_taken_) * sample_interval_);
@@ -189,7 +192,42 @@ EventReport Engine::perform(const Action& action, const std::string& place, std:
                             now_, *report.gap, *report.misalignment * 180 / std::numbers::pi, report.summary));
   }
   publish(report, owner);
+  advise_on_step(report);
+  resume_mechanisms(owner);
   return report;
+}
+
+void Engine::advise_on_step(const EventReport& report) {
+  for (const EventReport::Tree& tree : report.trees) {
+    const std::optional<World::StepAdvice> advice = world_.step_advice(tree.root, sample_interval_, now_);
+    if (!advice) continue;
+    if (advice->unstable) {
+      failure_ = Error(Error::Kind::run, scenario_.source, "/integrator/step",
+                       fmt::format("from t = {} s, {}", now_, advice->text));
+      throw Error(*failure_);
+    }
+    const auto is_of_step = [](const Warning& warning) { return warning.reason.starts_with("a step of"); };
+    if (std::none_of(warnings_.begin(), warnings_.end(), is_of_step)) warn("/integrator/step", advice->text);
+  }
+}
+
+void Engine::resume_mechanisms(const Simulation& owner) {
+  std::vector<EventReport> reports;
+  try {
+    if (world_.has_impact_due(now_) && last_events_ != now_) {
+      for (Observer* observer : observers_) observer->before_events(owner);
+      last_events_ = now_;
+    }
+    world_.resume_mechanisms(now_, reports);
+    if (!reports.empty() && events_.size() >= scenario_.events.size() + limits::repeated_events) {
+      throw Error::run(fmt::format("joints have met their limits more than {} times; lower a 'restitution'",
+                                   limits::repeated_events));
+    }
+  } catch (const Error& error) {
+    failure_ = Error::run(fmt::format("at t = {} s: {}", now_, error.reason())).in_file(scenario_.source);
+    throw Error(*failure_);
+  }
+  for (const EventReport& report : reports) publish(report, owner);
 }
 
 void Engine::publish(const EventReport& report, const Simulation& owner) {

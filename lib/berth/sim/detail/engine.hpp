@@ -29,6 +29,8 @@ class Engine {
   void add_controller(double period, Controller controller);
   /// Ends every step at the present time, and gives the world to be changed.
   World& world_to_change();
+  /// Takes up whatever has changed for the trees with joints or equipment, and reports what they did.
+  void resume_mechanisms(const Simulation& owner);
 
   [[nodiscard]] double time() const { return now_; }
   [[nodiscard]] bool finished() const { return finished_; }
@@ -72,6 +74,7 @@ class Engine {
   void schedule_edges(std::size_t load);
   void sample(std::optional<std::size_t> only_root = std::nullopt);
   void note_drift(std::size_t body);
+  void advise_on_step(const EventReport& report);
   void finish();
   void warn(std::string place, std::string reason);
   void archive(Archive& archive);

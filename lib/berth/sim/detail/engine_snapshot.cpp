@@ -9,7 +9,8 @@ namespace berth {
 
 // These are found by argument-dependent lookup, so they stand in the namespace of their types.
 static void archive_members(detail::Archive& archive, Totals& totals) {
-  archive(totals.mass, totals.center, totals.velocity, totals.angular_momentum, totals.internal_energy);
+  archive(totals.mass, totals.center, totals.velocity, totals.angular_momentum, totals.internal_energy,
+          totals.spring_energy);
 }
 static void archive_members(detail::Archive& archive, EventReport::Tree& tree) { archive(tree.root, tree.mass); }
 static void archive_members(detail::Archive& archive, EventReport& report) {

@@ -1,7 +1,32 @@
+#include <berth/core/rigid_body.hpp>
 #include <berth/sim/detail/clock.hpp>
 #include <berth/sim/detail/flight.hpp>
+#include <berth/sim/detail/tree_mechanism.hpp>
 
 namespace berth::detail {
+
+Flight::Flight(const Assembly& assembly, std::size_t root, const Surroundings& surroundings)
+    : assembly_(assembly),
+      root_(root),
+      surroundings_(surroundings),
+      whole_(assembly.composite(root)),
+      spring_energy_(assembly.spring_energy(root)) {}
+
+Flight::~Flight() = default;
+
+TreeMechanism& Flight::mechanism(double time) {
+  if (!tree_) tree_ = std::make_unique<TreeMechanism>(assembly_, root_, surroundings_, time);
+  const FrameStated now = center(time);
+  if (tree_center_ && tree_->mechanism().time() == time && pack(*tree_center_) == pack(now)) return *tree_;
+  tree_->change().set_time(time);
+  tree_->put_center(now);
+  tree_center_ = now;
+  return *tree_;
+}
+
+FrameStated Flight::composite_state(std::size_t body, double time) {
+  return state(body, {mass(body, time).composite.center, assembly_.spec(body).body_axes}, time);
+}
 
 FrameStated Flight::state(std::size_t body, const Posed& X_SF, double time) {
   Posed X_CF = assembly_.placement(body).X_RS * X_SF;
@@ -11,11 +36,16 @@ FrameStated Flight::state(std::size_t body, const Posed& X_SF, double time) {
 
 Totals Flight::totals(double time) {
   const MovingBodyd tree{whole_.shifted(-whole_.center), center(time)};
-  return {whole_.mass, tree.state.position, tree.state.velocity, tree.spin_momentum(),
-          tree.kinetic_energy(tree.state.velocity)};
+  return {whole_.mass,
+          tree.state.position,
+          tree.state.velocity,
+          tree.spin_momentum(),
+          tree.kinetic_energy(tree.state.velocity),
+          spring_energy_};
 }
 
 void Flight::loads_changed() {
+  if (tree_) tree_->loads_changed();
   loads_ = {};
   for (const std::size_t index : surroundings_.acting) {
     const AppliedLoad& load = surroundings_.loads[index];

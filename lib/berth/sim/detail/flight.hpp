@@ -1,6 +1,7 @@
 // The motion of one tree between two events.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include <berth/sim/detail/assembly.hpp>
@@ -16,12 +17,13 @@ struct Drift {
   void archive(Archive& archive) { archive(angular_momentum, energy); }
 };
 
+class TreeMechanism;
+
 /// It may run ahead of the simulation by the rest of its last step, and can be read at any time within that step.
 class Flight {
  public:
-  Flight(const Assembly& assembly, std::size_t root, const Surroundings& surroundings)
-      : assembly_(assembly), root_(root), surroundings_(surroundings), whole_(assembly.composite(root)) {}
-  virtual ~Flight() = default;
+  Flight(const Assembly& assembly, std::size_t root, const Surroundings& surroundings);
+  virtual ~Flight();
   Flight(const Flight&) = delete;
   Flight& operator=(const Flight&) = delete;
 
@@ -32,6 +34,8 @@ class Flight {
   virtual void step(double target, double limit) = 0;
   /// Makes the last step end at this time.
   virtual void cut(double time) = 0;
+  /// Whether a step may end early on something that must be dealt with before the next.
+  [[nodiscard]] virtual bool may_interrupt() const { return false; }
   /// When the tree reaches the surface, if the last step does. It then goes no further.
   [[nodiscard]] std::optional<double> landing() const { return landing_; }
 
@@ -39,8 +43,12 @@ class Flight {
   [[nodiscard]] virtual FrameStated center(double time) = 0;
   /// The state of a frame F that is fixed in a body's structure frame S.
   [[nodiscard]] virtual FrameStated state(std::size_t body, const Posed& X_SF, double time);
+  /// Of the centre of a body and all below it, with its body axes.
+  [[nodiscard]] virtual FrameStated composite_state(std::size_t body, double time);
   [[nodiscard]] virtual BodyMass mass(std::size_t body, double /*time*/) { return assembly_.mass(body); }
   [[nodiscard]] virtual Totals totals(double time);
+  /// The tree as a mechanism in its state at this time, which a welded tree makes only when it is asked.
+  [[nodiscard]] virtual TreeMechanism& mechanism(double time);
   /// Since the loads last changed, if nothing has turned the tree or taken energy from it in that time.
   [[nodiscard]] virtual std::optional<Drift> drift(double /*time*/) { return std::nullopt; }
 
@@ -61,6 +69,11 @@ class Flight {
   Wrenchd loads_;          ///< As applied(), without the user's forces.
   bool has_user_forces_ = false;
   std::optional<double> landing_;
+  std::unique_ptr<TreeMechanism> tree_;
+
+ private:
+  double spring_energy_;                    // In joints that are locked.
+  std::optional<FrameStated> tree_center_;  // What `tree_` was last put at.
 };
 
 /// A tree that is carried by the inertial frame or the planet's.

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <berth/core/euler.hpp>
+#include <berth/sim/detail/actuators.hpp>
 #include <berth/sim/detail/ambient.hpp>
 #include <berth/sim/detail/sampler.hpp>
 #include <berth/sim/detail/start_states.hpp>
@@ -21,6 +22,7 @@ constexpr std::string_view group_columns[] = {
     "gravity_f* third_body_f* drag_f* radiation_f* applied_f* gravity_t* drag_t* radiation_t* applied_t*",
     "p* h*",
     "kinetic_energy potential_energy",
+    "attachment_f* attachment_t*",
 };
 constexpr std::string_view relative_columns = "rel_* rel_v* rel_qw rel_q* rel_w*";
 
@@ -47,7 +49,9 @@ FrameStated lvlh_or_nan(const FrameStated& center, const FrameStated& body) {
 
 }  // namespace
 
-Sampler::Sampler(const OutputSpec& output, const World& world) : output_(output), world_(world) {
+Sampler::Sampler(const Scenario& scenario, const World& world)
+    : output_(scenario.output), world_(world), mechanism_columns_(scenario, world) {
+  const OutputSpec& output = output_;
   const Assembly& assembly = world.assembly();
   if (output.bodies) {
     for (const std::string& name : *output.bodies) {
@@ -63,8 +67,9 @@ Sampler::Sampler(const OutputSpec& output, const World& world) : output_(output)
   extras_.reserve(extra_columns(0).size());
 }
 
-std::vector<std::string> Sampler::extra_columns(std::size_t /*body*/) const {
+std::vector<std::string> Sampler::extra_columns(std::size_t body) const {
   std::vector<std::string> names;
+  mechanism_columns_.add_names(body, names);
   for (const OutputSpec::Columns group : output_.columns) {
     append_column_names(group_columns[static_cast<std::size_t>(group)], names);
   }
@@ -79,6 +84,7 @@ Sample Sampler::sample(std::size_t body, double time) {
         fmt::format("the state of {} stopped being finite by t = {} s", world_.assembly().quoted_name(body), time));
   }
   extras_.clear();
+  mechanism_columns_.add_values(body, time, extras_);
   for (const OutputSpec::Columns group : output_.columns) add_group(group, row);
   if (relative_to_) add_relative_state(row);
   row.extras = extras_;
@@ -115,7 +121,12 @@ void Sampler::add_group(OutputSpec::Columns group, const Sample& sample) {
       const Totals totals = flight.totals(sample.time);
       const double potential = environment.has_planet() ? -environment.mu() / center.position.norm()
                                                         : -environment.uniform_gravity().dot(center.position);
-      return add({totals.kinetic_energy(), totals.mass * potential});
+      return add({totals.kinetic_energy(), totals.mass * potential + totals.spring_energy});
+    }
+    case Columns::attachment: {
+      const Wrenchd load = attachment_load(world_, sample.body, sample.time);
+      add(load.force);
+      return add(load.torque);
     }
   }
 }

@@ -4,13 +4,14 @@
 #include <string>
 #include <vector>
 
+#include <berth/sim/detail/mechanism_columns.hpp>
 #include <berth/sim/detail/world.hpp>
 
 namespace berth::detail {
 
 class Sampler {
  public:
-  Sampler(const OutputSpec& output, const World& world);
+  Sampler(const Scenario& scenario, const World& world);
 
   /// Those that are sampled, in order.
   [[nodiscard]] const std::vector<std::size_t>& bodies() const { return bodies_; }
@@ -27,6 +28,7 @@ class Sampler {
 
   const OutputSpec& output_;
   const World& world_;
+  MechanismColumns mechanism_columns_;
   std::vector<std::size_t> bodies_;
   std::optional<std::size_t> relative_to_;
   std::vector<double> extras_;

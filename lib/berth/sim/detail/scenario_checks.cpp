@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <berth/mechanism/detail/spec_checks.hpp>
 #include <berth/sim/detail/actions.hpp>
 #include <berth/sim/detail/clock.hpp>
 #include <berth/sim/detail/inertia_checks.hpp>
@@ -95,6 +96,9 @@ void check_body(const Assembly& assembly, std::size_t index, Environment& enviro
     environment.require_sun();
   }
   if (body.held) require_frame(*body.held, place + "/attach/to_frame", environment);
+  if (body.equipment.hold && body.equipment.hold->frame == AttitudeHoldSpec::Frame::lvlh) {
+    require_planet_for(place + "/attitude_hold/frame", environment);
+  }
   if (!body.state) return;
   if (body.state->geodetic) require_frame(WorldFrame::planet_fixed, place + "/state/geodetic", environment);
   require_frame(body.state->frame, place + "/state/frame", environment);
@@ -120,7 +124,7 @@ void check_condition(const Condition& condition, const std::string& place, Envir
   require_value(std::isfinite(condition.value), condition.value, place, "must be finite");
   require_value(condition.after >= 0, condition.after, place + "/after", "must not be negative");
   require_value(condition.delay >= 0, condition.delay, place + "/delay", "must not be negative");
-  if (condition.quantity != Condition::Quantity::distance) require_planet_for(place, environment);
+  if (condition.quantity < Condition::Quantity::distance) require_planet_for(place, environment);
   if (condition.quantity == Condition::Quantity::sunlight) environment.require_sun();
 }
 
@@ -137,7 +141,9 @@ std::vector<bool> unpredictable_bodies(const Scenario& scenario, const Assembly&
     const Event& event = scenario.events[i];
     const std::vector<std::size_t> named = bodies_named(event.action, assembly, place_of_action(scenario, i));
     for (const std::size_t body : named) group[leader(body)] = leader(named[0]);
-    const bool restructures = changes_tree(event.action) || std::holds_alternative<Hold>(event.action);
+    const bool restructures = changes_tree(event.action) || std::holds_alternative<Hold>(event.action) ||
+                              std::holds_alternative<Lock>(event.action) ||
+                              std::holds_alternative<Unlock>(event.action);
     if (restructures && std::holds_alternative<Condition>(event.when)) conditional.push_back(named[0]);
   }
   std::vector<bool> marked(assembly.size());
@@ -169,6 +175,7 @@ void check_events(const Scenario& scenario, const Assembly& assembly, Environmen
     }
     const double time = std::get<double>(event.when);
     require_value(time >= 0 && std::isfinite(time), time, place + "/at", "must be finite and not negative");
+    check_motion_begins(event.action, time, place_of_action(scenario, i));
     if (earlier(*scenario.duration, time)) {
       warnings.push_back({"", place + "/at",
                           fmt::format("{} s is after the end of the run, {} s, so this event does not happen", time,
@@ -195,7 +202,17 @@ double sample_interval(const Scenario& scenario) {
   return on_grid ? std::round(interval / step) * step : interval;
 }
 
+void check_motion_begins(const Action& action, double time, const std::string& place) {
+  if (const auto* attach = std::get_if<Attach>(&action))
+    check_waypoints_follow(attach->joint.motion, time, place + "/joint");
+  if (const auto* drive = std::get_if<Drive>(&action)) check_waypoints_follow(drive->motion, time, place);
+}
+
 void require_environment_for(const Action& action, const std::string& place, Environment& environment) {
+  if (const auto* change = std::get_if<HoldAttitude>(&action);
+      change != nullptr && change->hold.frame == AttitudeHoldSpec::Frame::lvlh) {
+    require_planet_for(place + "/frame", environment);
+  }
   if (const auto* hold = std::get_if<Hold>(&action)) require_frame(hold->frame, place + "/to_frame", environment);
   if (const auto* change = std::get_if<DeltaV>(&action); change != nullptr && change->axes) {
     require_frame(*change->axes, place + "/axes", environment);

@@ -19,4 +19,7 @@ void check_scenario(const Scenario& scenario, const Assembly& assembly, Environm
 
 void require_environment_for(const Action& action, const std::string& place, Environment& environment);
 
+/// Refuses a prescribed motion with a waypoint that is not after the time of its action.
+void check_motion_begins(const Action& action, double time, const std::string& place);
+
 }  // namespace berth::detail

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <berth/sim/detail/start_states.hpp>
+#include <berth/sim/detail/tree_mechanism.hpp>
 #include <berth/support/error.hpp>
 
 namespace berth::detail {
@@ -24,9 +25,10 @@ FrameStated on_ellipsoid(const Geodetic& where, const Vector3d& north_east_down,
 
 class StartSolver {
  public:
-  StartSolver(const Assembly& assembly, const Environment& environment)
+  StartSolver(const Assembly& assembly, const Surroundings& surroundings)
       : assembly_(assembly),
-        environment_(environment),
+        surroundings_(surroundings),
+        environment_(surroundings.environment),
         giver_(assembly.size()),
         centers_(assembly.size()),
         progress_(assembly.size()) {
@@ -79,6 +81,16 @@ class StartSolver {
     return X_CF;
   }
 
+  /// How the joints' rates move that frame, as seen from the centre with the root's structure axes.
+  [[nodiscard]] std::optional<FrameStated> moving_from_center(std::size_t body, Frame frame) const {
+    if (!assembly_.is_mechanism(assembly_.root(body))) return std::nullopt;
+    TreeMechanism tree(assembly_, assembly_.root(body), surroundings_, 0);
+    tree.put_center({});
+    FrameStated state = tree.structure(body).at(assembly_.frame(body, frame));
+    if (frame == Frame::composite) state.velocity = tree.composite_velocity(body);
+    return state;
+  }
+
   void require_planet(const std::string& where) const {
     if (!environment_.has_planet()) throw Error::input("", where, "this needs a 'central_body' in the 'environment'");
   }
@@ -100,7 +112,8 @@ class StartSolver {
       return state.frame == WorldFrame::planet_fixed ? environment_.planet_frame(0) * local : local;
     }
     const FrameStated& center = centers_[assembly_.root(anchor(root))];
-    const FrameStated other = center.at(from_center(anchor(root), Frame::body));
+    const std::optional<FrameStated> moving = moving_from_center(anchor(root), Frame::body);
+    const FrameStated other = moving ? center * *moving : center.at(from_center(anchor(root), Frame::body));
     if (state.frame == WorldFrame::inertial) return FrameStated{other.position, other.velocity} * local;
     if (state.frame == WorldFrame::planet_fixed) {
       throw Error::input("", place(root) + "/frame", "beside 'relative_to' this must be 'lvlh' or 'inertial'");
@@ -120,12 +133,15 @@ class StartSolver {
     frame.attitude = base(state.attitude_frame, frame, place(root) + "/attitude_frame").attitude * state.attitude;
     const FrameStated turning = base(state.rate_frame, frame, place(root) + "/rate_frame");
     frame.rate = state.rate + frame.attitude.inverse() * (turning.attitude * turning.rate);
-    centers_[root] = frame.at(from_center(*giver_[root], state.of).inverse());
+    const std::optional<FrameStated> moving = moving_from_center(*giver_[root], state.of);
+    centers_[root] =
+        moving ? frame * FrameStated{}.relative_to(*moving) : frame.at(from_center(*giver_[root], state.of).inverse());
     if (!centers_[root].is_finite()) throw Error::input("", place(root), "the state must be finite");
     progress_[root] = Progress::done;
   }
 
   const Assembly& assembly_;
+  const Surroundings& surroundings_;
   const Environment& environment_;
   std::vector<std::optional<std::size_t>> giver_;  // By root: the body that has the tree's state.
   std::vector<FrameStated> centers_;
@@ -139,8 +155,8 @@ FrameStated lvlh_at(const FrameStated& tree_center, const FrameStated& body) {
   return {body.position, body.velocity, orbit.attitude, orbit.rate};
 }
 
-std::vector<FrameStated> start_states(const Assembly& assembly, const Environment& environment) {
-  return StartSolver(assembly, environment).solve();
+std::vector<FrameStated> start_states(const Assembly& assembly, const Surroundings& surroundings) {
+  return StartSolver(assembly, surroundings).solve();
 }
 
 }  // namespace berth::detail

@@ -3,13 +3,13 @@
 
 #include <vector>
 
-#include <berth/environment/detail/environment.hpp>
 #include <berth/sim/detail/assembly.hpp>
+#include <berth/sim/detail/surroundings.hpp>
 
 namespace berth::detail {
 
 /// For each root, the state of its tree's centre of mass with the root's structure axes. Other entries are unused.
-[[nodiscard]] std::vector<FrameStated> start_states(const Assembly& assembly, const Environment& environment);
+[[nodiscard]] std::vector<FrameStated> start_states(const Assembly& assembly, const Surroundings& surroundings);
 
 /// The LVLH frame of a tree's orbit, with its origin moved to one of the tree's bodies.
 [[nodiscard]] FrameStated lvlh_at(const FrameStated& tree_center, const FrameStated& body);

@@ -34,11 +34,14 @@ World::World(const Scenario& scenario, std::vector<Warning>& warnings)
       flights_(assembly_.size()) {
   check_scenario(scenario, assembly_, surroundings_.environment, warnings);
   for (std::size_t i = 0; i < scenario.loads.size(); ++i) add_load(scenario.loads[i], fmt::format("/loads/{}", i));
-  const std::vector<FrameStated> centers = start_states(assembly_, environment());
+  const std::vector<FrameStated> centers = start_states(assembly_, surroundings_);
   for (std::size_t body = 0; body < assembly_.size(); ++body) {
     if (assembly_.parent(body)) continue;
     check_start(body, centers[body], warnings);
     launch(body, centers[body], 0);
+    const std::optional<StepAdvice> advice = step_advice(body, sample_interval(scenario), 0);
+    if (advice && advice->unstable) throw Error::input("", "/integrator/step", advice->text);
+    if (advice) warnings.push_back({"", "/integrator/step", advice->text});
   }
 }
 
@@ -61,16 +64,26 @@ void World::check_start(std::size_t root, const FrameStated& center, std::vector
 }
 
 void World::launch(std::size_t root, const FrameStated& center, double time) {
-  if (assembly_.held(root)) {
-    flights_[root] = std::make_unique<HeldFlight>(assembly_, root, surroundings_, time, center);
+  if (assembly_.is_mechanism(root)) {
+    std::unique_ptr<TreeMechanism> tree = new_mechanism(root, time);
+    tree->put_center(center);
+    launch(std::move(tree));
+  } else if (assembly_.held(root)) {
+    install(root, std::make_unique<HeldFlight>(assembly_, root, surroundings_, time, center));
   } else {
-    flights_[root] = std::make_unique<RigidFlight>(assembly_, root, surroundings_, time, center);
+    install(root, std::make_unique<RigidFlight>(assembly_, root, surroundings_, time, center));
   }
+}
+
+void World::install(std::size_t root, std::unique_ptr<Flight> flight) {
+  jointed_.erase(root);
+  flights_[root] = std::move(flight);
   flights_[root]->loads_changed();
   set_membership(flying_, root, true);
 }
 
 void World::retire(std::size_t root) {
+  jointed_.erase(root);
   flights_[root].reset();
   set_membership(flying_, root, false);
 }
@@ -82,9 +95,8 @@ bool World::is_flying(std::size_t body) const {
 FrameStated World::state(std::size_t body, Frame frame, double time) const {
   Flight& tree = flight(body);
   if (frame == Frame::structure) return tree.state(body, {}, time);
-  const BodyMass mass = tree.mass(body, time);
-  return tree.state(body, {(frame == Frame::body ? mass.own : mass.composite).center, assembly_.spec(body).body_axes},
-                    time);
+  if (frame == Frame::composite) return tree.composite_state(body, time);
+  return tree.state(body, {tree.mass(body, time).own.center, assembly_.spec(body).body_axes}, time);
 }
 
 void World::step(std::size_t root, double target, double limit) {
@@ -100,7 +112,9 @@ double World::step_laggards(double now, double limit, int spare_steps) {
   for (const std::size_t root : flying_) {
     const Flight& tree = *flights_[root];
     if (!tree.landing() && !earlier(now, tree.reached())) step(root, now, limit);
-    horizon = std::min(horizon, tree.reached() + (tree.landing() ? 0 : spare_steps * (tree.reached() - tree.began())));
+    horizon = std::min(
+        horizon,
+        tree.reached() + (tree.landing() || tree.may_interrupt() ? 0 : spare_steps * (tree.reached() - tree.began())));
   }
   return horizon;
 }
@@ -167,6 +181,7 @@ void World::archive(Archive& archive) {
   for (const std::size_t root : flying) Archive::require(root < assembly_.size() && !assembly_.parent(root));
   surroundings_.acting.reserve(surroundings_.loads.size());
   if (archive.reading()) flying_.clear();
+  if (archive.reading()) jointed_.clear();
   for (std::size_t body = 0; body < assembly_.size(); ++body) {
     if (archive.reading()) flights_[body].reset();
     if (assembly_.parent(body)) continue;

@@ -1,10 +1,11 @@
 // All the trees of a simulation, each with its flight.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
-#include <berth/sim/detail/flight.hpp>
+#include <berth/sim/detail/jointed_flight.hpp>
 
 namespace berth::detail {
 
@@ -38,6 +39,23 @@ class World {
   /// Does an action. It throws an input error at `place`, and changes nothing, if the action cannot be done.
   EventReport apply(const Action& action, const std::string& place, double time);
 
+  /// Null unless the body's tree has a joint that moves, or equipment.
+  [[nodiscard]] JointedFlight* jointed_flight(std::size_t body) const;
+  /// The next time at which a burn, a hold, a prescribed motion or a tank changes.
+  [[nodiscard]] double next_edge() const;
+  /// Whether a joint is about to be caught by a latch or a stop.
+  [[nodiscard]] bool has_impact_due(double time) const;
+  /// Deals with each JointedFlight that is due, and adds what happened to `reports`. Call it after any change.
+  void resume_mechanisms(double time, std::vector<EventReport>& reports);
+  void set_locked_effort(std::size_t body, const JointVector& effort) { assembly_.set_effort(body, effort); }
+
+  struct StepAdvice {
+    bool unstable = false;
+    std::string text;
+  };
+  /// What to say if the fixed step, or `longest_step` if that is less, is too long for a spring or damper of the tree.
+  [[nodiscard]] std::optional<StepAdvice> step_advice(std::size_t root, double longest_step, double time) const;
+
   /// The load is off until switch_load().
   std::size_t add_load(const Load& load, const std::string& place);
   /// Turns a load on or off, as its start and stop have it at this time.
@@ -50,6 +68,8 @@ class World {
  private:
   /// Gives a root a new flight, from the state of its centre of mass with its structure axes.
   void launch(std::size_t root, const FrameStated& center, double time);
+  void launch(std::unique_ptr<TreeMechanism> tree);
+  void install(std::size_t root, std::unique_ptr<Flight> flight);
   void retire(std::size_t root);
   void step(std::size_t root, double target, double limit);
   void check_start(std::size_t root, const FrameStated& center, std::vector<Warning>& warnings) const;
@@ -62,14 +82,31 @@ class World {
   void perform(const Move& move, const std::string& place, EventReport& report);
   void perform(const SetMass& change, const std::string& place, EventReport& report);
   void perform(const DeltaV& change, const std::string& place, EventReport& report);
-  void perform(const Stop& /*stop*/, const std::string& /*place*/, EventReport& /*report*/) {}
+  /// A stop does nothing here, and the commands are all for mechanisms.
+  template <class Other>
+  void perform(const Other& /*action*/, const std::string& /*place*/, EventReport& /*report*/) {}
   template <class Change, class Rule>
   void reshape(const Change& change, const std::string& place, EventReport& report, Rule rule);
+
+  /// Does an action if it touches or makes a mechanism, and says whether it did.
+  bool perform_on_mechanism(const Action& action, const std::string& place, EventReport& report);
+  [[nodiscard]] std::unique_ptr<TreeMechanism> new_mechanism(std::size_t root, double time) const;
+  /// Brings the assembly up to the present joints and tanks of a body's tree.
+  void catch_up(std::size_t body, double time);
+  void attach_jointed(const Attach& attach, const std::string& place, EventReport& report);
+  void hold_jointed(const Hold& hold, const std::string& place, double time);
+  void detach_jointed(const Detach& detach, const std::string& place, EventReport& report);
+  template <class Edit>
+  void lock_joint(std::size_t body, EventReport& report, Edit edit);
+  void reshape_jointed(const Action& action, std::size_t body, const std::string& place, double time);
+  void latch(std::size_t body, double time, std::vector<EventReport>& reports);
+  void resume(JointedFlight& flight, double time, std::vector<EventReport>& reports);
 
   Rules rules_;
   Assembly assembly_;
   Surroundings surroundings_;
-  std::vector<std::unique_ptr<Flight>> flights_;  // By root.
+  std::vector<std::unique_ptr<Flight>> flights_;   // By root.
+  std::map<std::size_t, JointedFlight*> jointed_;  // Those of them that are.
   std::vector<std::size_t> flying_;
 };
 

@@ -135,7 +135,9 @@ EventReport World::apply(const Action& action, const std::string& place, double 
     }
   };
   add_up(report.before);
-  std::visit([&](const auto& what) { perform(what, place, report); }, action);
+  if (!perform_on_mechanism(action, place, report)) {
+    std::visit([&](const auto& what) { perform(what, place, report); }, action);
+  }
   add_up(report.after);
   return report;
 }

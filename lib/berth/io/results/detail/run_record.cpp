@@ -20,7 +20,8 @@ Record totals_record(const Totals& totals) {
           {"linear_momentum", vector_record(totals.linear_momentum())},
           {"angular_momentum", vector_record(totals.angular_momentum)},
           {"kinetic_energy", totals.kinetic_energy()},
-          {"internal_energy", totals.internal_energy}};
+          {"internal_energy", totals.internal_energy},
+          {"spring_energy", totals.spring_energy}};
 }
 
 void append_readable(std::string& text, const Record& value, std::size_t indent) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <berth/io/parts/detail/body_parts.hpp>
+#include <berth/io/scenario/detail/mechanism_sections.hpp>
 #include <berth/io/scenario/detail/sections.hpp>
 #include <berth/support/detail/limits.hpp>
 
@@ -27,8 +28,9 @@ MassPropertiesd read_given_mass(const JsonNode& node, const Rotationd& body_axes
 
 BodySpec read_body(const JsonNode& node, const EnvironmentSpec& environment, ReadContext& context,
                    std::vector<BodySpec>& links) {
-  node.allow({"name", "description", "mass", "center_of_mass", "body_axes", "inertia", "inertia_frame", "points",
-              "attach", "state", "drag", "radiation", "parts", "grid", "parts_list", "urdf"});
+  node.allow({"name",       "description", "mass",  "center_of_mass", "body_axes", "inertia",      "inertia_frame",
+              "points",     "attach",      "state", "drag",           "radiation", "parts",        "grid",
+              "parts_list", "urdf",        "tanks", "thrusters",      "wheels",    "attitude_hold"});
   BodySpec body{.name = read_name(node.at("name")), .place = node.pointer()};
   if (node.has("description")) static_cast<void>(node.at("description").text());
   if (node.has("body_axes")) body.body_axes = node.at("body_axes").rotation();
@@ -48,6 +50,7 @@ BodySpec read_body(const JsonNode& node, const EnvironmentSpec& environment, Rea
   if (node.has("state")) body.state = read_state(node.at("state"), environment, context);
   body.drag = read_surface(node, "drag", "cd");
   body.radiation = read_surface(node, "radiation", "cr");
+  body.equipment = read_equipment(node, body);
   return body;
 }
 

@@ -1,4 +1,5 @@
 // A scenario's loads and events.
+#include <berth/io/scenario/detail/mechanism_sections.hpp>
 #include <berth/io/scenario/detail/sections.hpp>
 
 namespace berth::detail {
@@ -52,10 +53,11 @@ Action read_stop(const JsonNode& node) {
 Condition read_condition(const JsonNode& node) {
   using Quantity = Condition::Quantity;
   using Direction = Condition::Direction;
-  node.allow({"body", "altitude", "apsis", "node", "shadow", "distance", "point", "to", "to_point", "direction",
-              "after", "delay", "repeat"});
+  node.allow({"body", "altitude", "apsis", "node", "shadow", "distance", "propellant", "joint_angle", "joint_travel",
+              "point", "to", "to_point", "direction", "after", "delay", "repeat"});
   Condition condition{.body = read_name(node.at("body"))};
-  const std::string_view kind = node.one_of({"altitude", "apsis", "node", "shadow", "distance"});
+  const std::string_view kind =
+      node.one_of({"altitude", "apsis", "node", "shadow", "distance", "propellant", "joint_angle", "joint_travel"});
   const JsonNode value = node.at(kind);
   const auto passage = [](const JsonNode& word, std::string_view falling, std::string_view rising) {
     return static_cast<Direction>(static_cast<int>(word.choice({falling, "either", rising})) - 1);
@@ -68,6 +70,15 @@ Condition read_condition(const JsonNode& node) {
     if (kind == "distance") condition.to = read_name(node.at("to"));
     condition.point = read_spot(node, "point");
     condition.to_point = read_spot(node, "to_point");
+  } else if (kind == "propellant") {
+    node.forbid({"point", "direction"}, "beside 'propellant'");
+    condition.quantity = Quantity::propellant;
+    condition.value = value.not_negative(dimension::mass);
+  } else if (kind.starts_with("joint")) {
+    node.forbid({"point"}, "without 'altitude' or 'distance'");
+    condition.quantity = kind == "joint_angle" ? Quantity::joint_angle : Quantity::joint_travel;
+    condition.value = value.quantity(kind == "joint_angle" ? dimension::angle : dimension::length);
+    if (node.has("direction")) condition.direction = passage(node.at("direction"), "falling", "rising");
   } else {
     node.forbid({"point", "direction"}, "without 'altitude' or 'distance'");
     condition.quantity = kind == "apsis"  ? Quantity::radial_speed
@@ -95,6 +106,12 @@ constexpr ActionReader action_readers[] = {
     {"set_mass", read_set_mass},
     {"delta_v", read_delta_v},
     {"stop", read_stop},
+    {"lock", read_lock},
+    {"unlock", read_unlock},
+    {"drive", read_drive},
+    {"throttle", read_throttle},
+    {"drive_wheel", read_drive_wheel},
+    {"attitude_hold", read_hold_attitude},
 };
 
 }  // namespace
@@ -115,7 +132,7 @@ Action read_attach(const JsonNode& attach, const std::optional<std::string>& bod
     joined.to_point = read_name(attach.at("to_point"));
   }
   joined.pose = attach.pose();
-  if (attach.has("joint")) attach.at("joint").fail("'joint' is not built yet");
+  if (attach.has("joint")) joined.joint = read_joint(attach.at("joint"));
   return joined;
 }
 

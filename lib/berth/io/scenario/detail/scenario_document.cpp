@@ -40,8 +40,8 @@ OutputSpec read_output(const JsonNode& node) {
   }
   if (const std::optional<JsonNode> columns = node.find("columns")) {
     for (const JsonNode& name : columns->items()) {
-      const auto group = static_cast<OutputSpec::Columns>(
-          name.choice({"elements", "geodetic", "lvlh_angles", "density", "forces", "momentum", "energy"}));
+      const auto group = static_cast<OutputSpec::Columns>(name.choice(
+          {"elements", "geodetic", "lvlh_angles", "density", "forces", "momentum", "energy", "attachment"}));
       if (std::count(output.columns.begin(), output.columns.end(), group) > 0) name.refuse("is listed twice");
       output.columns.push_back(group);
     }

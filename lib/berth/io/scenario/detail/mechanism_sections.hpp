@@ -1,0 +1,21 @@
+// The readers of joints and equipment, and of the events that command them.
+#pragma once
+
+#include <berth/io/text/detail/json_node.hpp>
+#include <berth/sim/scenario.hpp>
+
+namespace berth::detail {
+
+[[nodiscard]] JointSpec read_joint(const JsonNode& joint);
+
+/// From a body's "tanks", "thrusters", "wheels" and "attitude_hold". The body's points must have been read.
+[[nodiscard]] Equipment read_equipment(const JsonNode& node, const BodySpec& body);
+
+[[nodiscard]] Action read_lock(const JsonNode& node);
+[[nodiscard]] Action read_unlock(const JsonNode& node);
+[[nodiscard]] Action read_drive(const JsonNode& node);
+[[nodiscard]] Action read_throttle(const JsonNode& node);
+[[nodiscard]] Action read_drive_wheel(const JsonNode& node);
+[[nodiscard]] Action read_hold_attitude(const JsonNode& node);
+
+}  // namespace berth::detail
