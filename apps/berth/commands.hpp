@@ -24,6 +24,8 @@ Work mass_command(CLI::App& command);
 Work check_command(CLI::App& command);
 Work compare_command(CLI::App& command);
 Work validate_command(CLI::App& command);
+Work sweep_command(CLI::App& command);
+Work merge_command(CLI::App& command);
 
 /// The SCENARIO argument and --set.
 struct ScenarioArguments {

@@ -24,11 +24,13 @@ struct Subcommand {
 
 constexpr Subcommand subcommands[] = {
     {"run", run_command, "Run a scenario and write each body's trajectory"},
-    {"resume", resume_command, "Go on with a run that was interrupted"},
+    {"resume", resume_command, "Go on with a run or a sweep that was interrupted"},
     {"mass", mass_command, "Print the mass properties of a scenario, a mesh, a parts list or a URDF file"},
     {"check", check_command, "Read and check a scenario without running it"},
     {"compare", compare_command, "Compare two recorded trajectories"},
     {"validate", validate_command, "Run every scenario that has a reference, and print one table"},
+    {"sweep", sweep_command, "Run a scenario many times with its dispersions drawn, and write one row for each"},
+    {"merge", merge_command, "Join the shards of a sweep"},
 };
 
 void refuse_unknown_subcommand(std::string_view word) {

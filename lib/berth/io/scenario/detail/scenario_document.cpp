@@ -68,17 +68,23 @@ auto read_each(const JsonNode& owner, std::string_view key, Read read) {
 
 ScenarioFile read_scenario_document(const nlohmann::json& document, const std::filesystem::path& path,
                                     FileCache& cache) {
+  if (document.contains("dispersions") || document.contains("measures")) {
+    return read_dispersed_scenario(document, path, cache);
+  }
   const std::string source = path.string();
-  const JsonNode root(document, source);
+  return read_nominal_scenario(JsonNode(document, source), path, cache);
+}
+
+ScenarioFile read_nominal_scenario(const JsonNode& root, const std::filesystem::path& path, FileCache& cache) {
+  const std::string& source = root.file();
   if (root.is_object() && root.has("berth") && root.at("berth").json() != 1) {
     root.at("berth").refuse("is not a format version that this berth reads; it reads 1");
   }
   root.allow({"berth", "$schema", "description", "epoch", "duration", "integrator", "output", "rules", "environment",
-              "bodies", "loads", "events", "reference", "dispersions"});
+              "bodies", "loads", "events", "reference", "dispersions", "measures"});
   if (!root.has("berth"))
     root.fail("the key 'berth' is required: start the scenario with \"berth\": 1, its format version");
   if (root.has("$schema")) static_cast<void>(root.at("$schema").text());
-  if (root.has("dispersions")) root.at("dispersions").fail("'dispersions' is not built yet");
 
   ReadContext context{path.parent_path(), cache};
   ScenarioFile file;

@@ -18,4 +18,11 @@ void apply_override(nlohmann::json& document, const std::string& assignment, con
 [[nodiscard]] ScenarioFile read_scenario_document(const nlohmann::json& document, const std::filesystem::path& path,
                                                   FileCache& cache);
 
+/// The two halves of read_scenario_document(). The first leaves "dispersions" and "measures" unread, and the second,
+/// which is in io/sweep, checks them too.
+[[nodiscard]] ScenarioFile read_nominal_scenario(const JsonNode& root, const std::filesystem::path& path,
+                                                 FileCache& cache);
+[[nodiscard]] ScenarioFile read_dispersed_scenario(const nlohmann::json& document, const std::filesystem::path& path,
+                                                   FileCache& cache);
+
 }  // namespace berth::detail

@@ -1,0 +1,123 @@
+// One of a scenario's measures.
+#include <fmt/core.h>
+
+#include <berth/io/scenario/detail/sections.hpp>
+#include <berth/io/sweep/detail/plan.hpp>
+#include <berth/support/detail/words.hpp>
+
+namespace berth::detail {
+namespace {
+
+struct MeasureKind {
+  std::string_view key;
+  Measure::Quantity quantity;
+  Measure::Taken taken;
+  Worst worst;
+};
+
+constexpr MeasureKind measure_kinds[] = {
+    {"closest_approach", Measure::Quantity::distance, Measure::Taken::least, Worst::low},
+    {"clearance", Measure::Quantity::clearance, Measure::Taken::least, Worst::low},
+    {"peak_rate", Measure::Quantity::rate, Measure::Taken::most, Worst::high},
+    {"distance", Measure::Quantity::distance, Measure::Taken::at_start, Worst::either},
+    {"speed", Measure::Quantity::speed, Measure::Taken::at_start, Worst::either},
+    {"rate", Measure::Quantity::rate, Measure::Taken::at_start, Worst::high},
+    {"event_time", Measure::Quantity::time, Measure::Taken::at_start, Worst::either},
+};
+
+/// By its name or its index.
+std::size_t read_event_index(const JsonNode& node, const Scenario& scenario) {
+  const std::vector<Event>& events = scenario.events;
+  if (events.empty()) node.refuse("must name an event, but the scenario has none");
+  if (!node.is_text()) return static_cast<std::size_t>(node.integer(0, static_cast<long long>(events.size()) - 1));
+  const std::string name = read_name(node);
+  JsonNode::Keys names;
+  std::optional<std::size_t> found;
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    if (!events[i].name.empty()) names.emplace_back(events[i].name);
+    if (events[i].name != name) continue;
+    if (found) node.refuse(fmt::format("is the name of events {} and {}; give the index of one", *found, i));
+    found = i;
+  }
+  if (!found) node.refuse("is not the 'name' of any event" + suggestion(name, names));
+  return *found;
+}
+
+Moment read_moment(const JsonNode& node, const Scenario& scenario) {
+  if (!node.is_object() || is_wrapper(node)) return {{}, node.not_negative(dimension::time)};
+  node.allow({"event", "delay"});
+  return {read_event_index(node.at("event"), scenario),
+          node.has("delay") ? node.at("delay").not_negative(dimension::time) : 0};
+}
+
+/// Gives the body's name, and reads the spot on it.
+std::string read_body_and_spot(const JsonNode& node, std::string_view body_key, std::string_view spot_key,
+                               const Scenario& scenario, Spot& spot) {
+  JsonNode::Keys names;
+  for (const BodySpec& body : scenario.bodies) names.emplace_back(body.name);
+  const BodySpec& body = scenario.bodies[node.at(body_key).choice(names)];
+  spot = read_spot(node, spot_key);
+  if (std::holds_alternative<std::string>(spot)) {
+    names.clear();
+    for (const auto& point : body.points) names.emplace_back(point.first);
+    static_cast<void>(node.at(spot_key).choice(names));
+  }
+  return body.name;
+}
+
+void read_window(const JsonNode& node, const Scenario& scenario, Measure& measure) {
+  if (measure.taken == Measure::Taken::at_start) {
+    measure.start = node.has("at") ? read_moment(node.at("at"), scenario) : Moment{{}, never};
+    return;
+  }
+  if (node.has("start")) measure.start = read_moment(node.at("start"), scenario);
+  if (node.has("stop")) measure.stop = read_moment(node.at("stop"), scenario);
+  if (measure.start.event == measure.stop.event && measure.stop.delay <= measure.start.delay) {
+    node.at("stop").refuse("must be after the start");
+  }
+}
+
+void read_subject(const JsonNode& node, const Scenario& scenario, Measure& measure) {
+  const bool is_rate = measure.quantity == Measure::Quantity::rate;
+  const bool is_clearance = measure.quantity == Measure::Quantity::clearance;
+  JsonNode::Keys keys = is_rate ? JsonNode::Keys{"body", "across"} : JsonNode::Keys{"body", "point", "to", "to_point"};
+  if (is_clearance) keys.insert(keys.end(), {"radius", "to_radius"});
+  if (measure.taken == Measure::Taken::at_start) {
+    keys.emplace_back("at");
+  } else {
+    keys.insert(keys.end(), {"start", "stop"});
+  }
+  node.allow(keys);
+  read_window(node, scenario, measure);
+  measure.body = read_body_and_spot(node, "body", "point", scenario, measure.point);
+  if (node.has("across")) measure.across = node.at("across").direction();
+  if (!is_rate) measure.to = read_body_and_spot(node, "to", "to_point", scenario, measure.to_point);
+  if (!is_clearance) return;
+  if (!node.at("to_point").is_text())
+    node.at("to_point").refuse("must be the name of a point, whose x axis is the tube's");
+  measure.gap = node.at("to_radius").positive(dimension::length) -
+                (node.has("radius") ? node.at("radius").not_negative(dimension::length) : 0);
+}
+
+}  // namespace
+
+Measure read_measure(const JsonNode& node, const Scenario& scenario) {
+  JsonNode::Keys kinds;
+  for (const MeasureKind& kind : measure_kinds) kinds.push_back(kind.key);
+  JsonNode::Keys keys = kinds;
+  keys.insert(keys.begin(), {"name", "worst"});
+  node.allow(keys);
+  const std::string_view key = node.one_of(kinds);
+  const MeasureKind& kind = measure_kinds[std::find(kinds.begin(), kinds.end(), key) - kinds.begin()];
+  Measure measure{node.has("name") ? read_column_name(node.at("name")) : std::string(key), kind.quantity, kind.taken};
+  measure.worst =
+      node.has("worst") ? static_cast<Worst>(node.at("worst").choice({"low", "high", "either"})) : kind.worst;
+  if (kind.quantity == Measure::Quantity::time) {
+    measure.start.event = read_event_index(node.at(key), scenario);
+  } else {
+    read_subject(node.at(key), scenario, measure);
+  }
+  return measure;
+}
+
+}  // namespace berth::detail

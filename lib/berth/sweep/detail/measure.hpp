@@ -1,0 +1,45 @@
+// A number that is taken from each run of a sweep. docs/sweeps.md gives the meaning of each in full.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <berth/core/pose.hpp>
+#include <berth/sim/detail/clock.hpp>
+#include <berth/sim/events.hpp>
+#include <berth/sweep/detail/column_statistics.hpp>
+
+namespace berth::detail {
+
+/// A time from the start of the run, or from the first time that one of the scenario's events happens.
+struct Moment {
+  std::optional<std::size_t> event;
+  double delay = 0;
+};
+
+struct Measure {
+  enum class Quantity : std::uint8_t {
+    time,       ///< Of `start`.
+    distance,   ///< From `point` on the body to `to_point` on `to`.
+    speed,      ///< Of the one relative to the other, in the inertial frame.
+    rate,       ///< The size of the body's angular velocity, or of its part that lies across the axis `across`.
+    clearance,  ///< `gap` less how far `point` is from the x axis of `to_point`, while it is on the side of -x.
+  };
+  enum class Taken : std::uint8_t { at_start, least, most };
+
+  std::string name;
+  Quantity quantity = Quantity::time;
+  Taken taken = Taken::at_start;  ///< A `start` of never is the end of the run.
+  Moment start, stop{{}, never};
+  std::string body, to;
+  Spot point, to_point;            ///< By default each body's own centre of mass.
+  std::optional<Vector3d> across;  ///< In body axes.
+  double gap = 0;
+  Worst worst = Worst::either;
+
+  /// An extreme is followed by its time.
+  [[nodiscard]] std::size_t column_count() const { return taken == Taken::at_start ? 1 : 2; }
+};
+
+}  // namespace berth::detail

@@ -1,0 +1,55 @@
+// One run of a sweep, which can hand its long stretches of plain steps to the vector lanes.
+#pragma once
+
+#include <atomic>
+#include <exception>
+#include <string>
+#include <vector>
+
+#include <berth/sim/detail/rigid_flight.hpp>
+#include <berth/sweep/detail/gauge.hpp>
+
+namespace berth::detail {
+
+/// Thrown out of a run once its sweep is interrupted.
+struct Cancelled : std::exception {};
+
+/// What is wanted of every run.
+struct Wanted {
+  std::vector<Measure> measures;
+  std::vector<std::string> bodies;  ///< Those whose final states are kept.
+};
+
+/// It takes the very steps that `berth run` would. Its members throw what a Simulation does, and Cancelled.
+class Trial : private Observer {
+ public:
+  /// The last two must outlive it.
+  Trial(Scenario scenario, const Wanted& wanted, const std::atomic<bool>& cancelled);
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+
+  /// Goes on to the end of the run. With `offer_legs` it stops short once it has legs(). Take as much of those as is
+  /// convenient, and then call it again.
+  void go(bool offer_legs);
+  [[nodiscard]] std::vector<PlainLeg>& legs() { return legs_; }
+  [[nodiscard]] const Simulation& simulation() const { return simulation_; }
+
+  /// The measures, the time at which the run ended, and each body's state as a trajectory's row has it.
+  void append_results(std::vector<double>& row) const;
+
+ private:
+  void on_progress(const Simulation& simulation) override;
+  void advance_to(double time);
+  void find_legs(double target);
+
+  const Wanted& wanted_;
+  const std::atomic<bool>& cancelled_;
+  Simulation simulation_;
+  Engine& engine_;
+  std::vector<Gauge> gauges_;
+  std::vector<PlainLeg> legs_;
+  std::vector<RigidFlight*> flights_;  // Of the legs.
+  double next_ = 0;                    // The time to go to first.
+};
+
+}  // namespace berth::detail
