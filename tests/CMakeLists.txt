@@ -41,3 +41,13 @@ berth_add_tests(validation berth::berth)
 berth_add_tests(io/logs berth::berth)
 berth_add_tests(shapes berth::berth)
 berth_add_tests(io/parts berth::berth)
+
+# Only the preset "fuzz" links this with libFuzzer. Elsewhere it is compiled, so that it is checked and cannot go stale.
+add_library(fuzz_entry OBJECT fuzz/fuzz_parsers.cpp)
+berth_configure(fuzz_entry)
+target_compile_options(fuzz_entry PRIVATE -O0)
+target_link_libraries(fuzz_entry PUBLIC berth::berth)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "fuzzer-no-link")
+  add_executable(fuzz_parsers)
+  target_link_libraries(fuzz_parsers PRIVATE fuzz_entry -fsanitize=fuzzer)
+endif()

@@ -17,6 +17,7 @@ foreach(real float double)
 endforeach()
 
 berth_add_python_tests(cli BERTH_PROGRAM=$<TARGET_FILE:berth_cli> BERTH_SHARED_DIR=${BERTH_SHARED_DIR})
+berth_add_python_tests(docs)
 berth_add_python_tests(examples)
 berth_add_python_tests(firmware)
 berth_add_python_tests(launcher)

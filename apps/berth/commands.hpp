@@ -26,6 +26,9 @@ Work compare_command(CLI::App& command);
 Work validate_command(CLI::App& command);
 Work sweep_command(CLI::App& command);
 Work merge_command(CLI::App& command);
+Work new_command(CLI::App& command);
+Work schema_command(CLI::App& command);
+Work completion_command(CLI::App& command);
 
 /// The SCENARIO argument and --set.
 struct ScenarioArguments {

@@ -31,6 +31,9 @@ constexpr Subcommand subcommands[] = {
     {"validate", validate_command, "Run every scenario that has a reference, and print one table"},
     {"sweep", sweep_command, "Run a scenario many times with its dispersions drawn, and write one row for each"},
     {"merge", merge_command, "Join the shards of a sweep"},
+    {"new", new_command, "Start a scenario from an example"},
+    {"schema", schema_command, "Print the JSON Schema of a scenario, for editors"},
+    {"completion", completion_command, "Print a script that completes berth's commands in a shell"},
 };
 
 void refuse_unknown_subcommand(std::string_view word) {

@@ -122,8 +122,10 @@ TEST_CASE("reaching the surface ends that tree's flight, and the run with the la
                  {'name': 'b', 'mass': 1, 'inertia': [1, 1, 1], 'state': {'position': [0, 6.5e6, 0]}}],
       'events': [{'at': 300, 'set_mass': {'body': 'b', 'mass': 2}}])";
   check_times(dropped, {"/duration=1000"}, {fall(6.5e6), fall(7e6)}, 1e-8, "0.03125");
-  Logged run(scenario_of(dropped));
+  Logged run(scenario_of(dropped, {"/output/relative_to='b'"}));
   run.simulation.run();
+  CHECK(std::isfinite(run.extra(0, 1, "rel_x")));
+  CHECK(std::isnan(run.extra(0, 2, "rel_x")));
   CHECK(run.rows[1].size() == 3);
   CHECK(std::abs(run.rows[1].back().state.position.norm() - earth_radius) < 1e-6);
   CHECK(run.simulation.time() == run.rows[0].back().time);

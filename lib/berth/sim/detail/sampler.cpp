@@ -37,13 +37,17 @@ void append_column_names(std::string_view list, std::vector<std::string>& names)
   }
 }
 
-/// Not a number where the motion is along a radius, which leaves LVLH undefined.
+FrameStated undefined_state() {
+  const Vector3d nan = Vector3d::Constant(NAN);
+  return {nan, nan, Rotationd::from_unit_quaternion(NAN, nan), nan};
+}
+
+/// Motion along a radius leaves LVLH undefined.
 FrameStated lvlh_or_nan(const FrameStated& center, const FrameStated& body) {
   try {
     return lvlh_at(center, body);
   } catch (const Error&) {
-    const Vector3d nan = Vector3d::Constant(NAN);
-    return {nan, nan, Rotationd::from_unit_quaternion(NAN, nan), nan};
+    return undefined_state();
   }
 }
 
@@ -153,8 +157,11 @@ void Sampler::add_forces(const Sample& sample) {
 }
 
 void Sampler::add_relative_state(const Sample& sample) {
-  FrameStated other = world_.state(*relative_to_, Frame::body, sample.time);
-  if (output_.relative_in_lvlh) other = lvlh_or_nan(world_.flight(*relative_to_).center(sample.time), other);
+  // A tree that has landed is followed no further, and at its last row the other trees may have gone on ahead.
+  const bool together = world_.assembly().root(sample.body) == world_.assembly().root(*relative_to_) ||
+                        (world_.is_flying(sample.body) && world_.is_flying(*relative_to_));
+  FrameStated other = together ? world_.state(*relative_to_, Frame::body, sample.time) : undefined_state();
+  if (together && output_.relative_in_lvlh) other = lvlh_or_nan(world_.flight(*relative_to_).center(sample.time), other);
   const FrameStated relative = sample.state.relative_to(other);
   add(relative.position);
   add(relative.velocity);
