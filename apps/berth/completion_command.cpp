@@ -47,8 +47,8 @@ std::string fish_completion(const CLI::App& program) {
                           fish_text(command->get_description()));
     for (const CLI::Option* option : command->get_options()) {
       for (const std::string& name : option->get_lnames()) {
-        script += fmt::format("complete -c berth -n '__fish_seen_subcommand_from {}' -l {} -d {}\n", command->get_name(), name,
-                              fish_text(option->get_description()));
+        script += fmt::format("complete -c berth -n '__fish_seen_subcommand_from {}' -l {} -d {}\n",
+                              command->get_name(), name, fish_text(option->get_description()));
       }
     }
   }
@@ -59,7 +59,8 @@ std::string fish_completion(const CLI::App& program) {
 
 Work completion_command(CLI::App& command) {
   const auto shell = std::make_shared<std::string>();
-  command.add_option("SHELL", *shell, "bash, zsh or fish. In ~/.bashrc, write: source <(berth completion bash)")->required();
+  command.add_option("SHELL", *shell, "bash, zsh or fish. In ~/.bashrc, write: source <(berth completion bash)")
+      ->required();
   return [shell, &program = *command.get_parent()] {
     if (*shell != "bash" && *shell != "zsh" && *shell != "fish") {
       throw Error::input("", "", fmt::format("there is no completion for '{}'; choose bash, zsh or fish", *shell));

@@ -78,7 +78,9 @@ void start_scenario(const NewOptions& options) {
 Work new_command(CLI::App& command) {
   const auto options = std::make_shared<NewOptions>();
   command.add_option("FILE", options->file, "The scenario to write. By default it has the example's name");
-  command.add_option("--from", options->example, "The example to start from")->type_name("EXAMPLE")->capture_default_str();
+  command.add_option("--from", options->example, "The example to start from")
+      ->type_name("EXAMPLE")
+      ->capture_default_str();
   command.add_flag("--list", options->list, "List the examples")->excludes("FILE")->excludes("--from");
   return [options] {
     if (options->list) {

@@ -59,8 +59,9 @@ std::string event_text(const EventReport& event, const Scenario& scenario) {
       fmt::format("{:>12.9g} s  {}{}{}\n", event.time, title, masses.empty() ? "" : "  ->  ", joined(masses, ", "));
   const auto add_line = [&](const std::string& line) { text += fmt::format("{:18}{}\n", "", line); };
   if (event.gap) {
-    add_line(fmt::format("closes a gap of {:.3g} m and a misalignment of {:.3g} deg", *event.gap,
-                         event.misalignment.value_or(0) * 180 / std::numbers::pi));
+    const auto above_rounding = [](double value) { return std::round(value * 1e8) / 1e8; };
+    add_line(fmt::format("closes a gap of {:.3g} m and a misalignment of {:.3g} deg", above_rounding(*event.gap),
+                         above_rounding(event.misalignment.value_or(0) * 180 / std::numbers::pi)));
   }
   if (event.kind == "surface") {
     add_line(fmt::format("inertial speed {:.5g} m/s", event.after.velocity.norm()));

@@ -22,6 +22,7 @@ TEST_CASE("comments are ordinary, and each slip in JSON is pointed at") {
   check_bad_json("{\n  \"a\": 1\n  \"b\": 2}", {"line 3", "not valid JSON"});
   check_bad_json("{“a”: 1}", {"straight double quotes"});
   check_bad_json("{\"a\": 1e999}", {"line 1", "overflow"});
+  check_bad_json("{\n  \"a\": NaN\n}", {"line 2", "at '\"a\": NaN'"});
   check_bad_json(" \n", {"empty"});
   check_bad_json(std::string(100000, '['), {"nested deeper than the limit"});
 }

@@ -161,7 +161,8 @@ void Sampler::add_relative_state(const Sample& sample) {
   const bool together = world_.assembly().root(sample.body) == world_.assembly().root(*relative_to_) ||
                         (world_.is_flying(sample.body) && world_.is_flying(*relative_to_));
   FrameStated other = together ? world_.state(*relative_to_, Frame::body, sample.time) : undefined_state();
-  if (together && output_.relative_in_lvlh) other = lvlh_or_nan(world_.flight(*relative_to_).center(sample.time), other);
+  if (together && output_.relative_in_lvlh)
+    other = lvlh_or_nan(world_.flight(*relative_to_).center(sample.time), other);
   const FrameStated relative = sample.state.relative_to(other);
   add(relative.position);
   add(relative.velocity);

@@ -78,7 +78,7 @@ ScenarioFile read_scenario_document(const nlohmann::json& document, const std::f
 ScenarioFile read_nominal_scenario(const JsonNode& root, const std::filesystem::path& path, FileCache& cache) {
   const std::string& source = root.file();
   if (root.is_object() && root.has("berth") && root.at("berth").json() != 1) {
-    root.at("berth").refuse("is not a format version that this berth reads; it reads 1");
+    root.at("berth").refuse("is not a format version that this berth reads; it reads the number 1");
   }
   root.allow({"berth", "$schema", "description", "epoch", "duration", "integrator", "output", "rules", "environment",
               "bodies", "loads", "events", "reference", "dispersions", "measures"});

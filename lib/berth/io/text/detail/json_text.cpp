@@ -74,8 +74,9 @@ class DocumentBuilder : public nlohmann::json_sax<Json> {
     }
     if (trimmed(text_).empty()) throw Error::input(file_, "", "the file is empty, and must hold JSON");
     const bool curly = rest.starts_with("“") || rest.starts_with("”") || rest.starts_with('\'');
-    throw Error::input(file_, line_and_column(text_, offset),
-                       "not valid JSON: " + (curly ? "text must be in straight double quotes" : cause(error.what())));
+    throw Error::input(
+        file_, line_and_column(text_, offset),
+        "not valid JSON: " + (curly ? "text must be in straight double quotes" : cause(error.what(), offset)));
   }
 
  private:
@@ -84,10 +85,15 @@ class DocumentBuilder : public nlohmann::json_sax<Json> {
     std::string key;
   };
 
-  /// The library's message, less its code and its own account of the place.
-  static std::string cause(std::string_view message) {
+  /// The library's message, less its code and its own account of the place, and then the line itself.
+  [[nodiscard]] std::string cause(std::string_view message, std::size_t offset) const {
     const std::size_t dash = message.find(" - ");
-    return printable(message.substr(dash != std::string_view::npos ? dash + 3 : message.find("] ") + 2));
+    message.remove_prefix(dash != std::string_view::npos ? dash + 3 : message.find("] ") + 2);
+    constexpr std::size_t shown_before = 40;
+    const std::size_t line = text_.substr(0, offset).rfind('\n') + 1;
+    const std::string_view near = text_.substr(std::max(line, offset - std::min(offset, shown_before)));
+    return printable(message.substr(0, message.find("; last read"))) + ", at " +
+           in_quotes(trimmed(near.substr(0, near.find('\n'))));
   }
 
   [[nodiscard]] std::string pointer() const {
