@@ -51,7 +51,10 @@ Exit status_of(const std::vector<ValidationCase>& cases) {
 Exit validate_paths(const ValidateArguments& arguments) {
   std::vector<ValidationCase> cases = detail::find_cases({arguments.paths.begin(), arguments.paths.end()});
   detail::run_cases(cases, arguments.overrides, std::thread::hardware_concurrency());
-  for (const ValidationCase& entry : cases) print_warnings(entry.comparison.warnings);
+  for (const ValidationCase& entry : cases) {
+    if (!entry.passed()) print_warnings(entry.comparison.run_warnings);
+    print_warnings(entry.comparison.warnings);
+  }
   if (!cases.empty()) print_cases(cases);
   std::fflush(stdout);
   for (const ValidationCase& entry : cases) {

@@ -73,6 +73,8 @@ TEST_CASE("interpolation hides no error, and is not blamed on the run where it i
   CHECK(!rough.passed());
   CHECK(rough.trajectories[0].gaps[StatePart::position].samples == 0);
   CHECK(warns_of(rough, "interpolation is too rough"));
+  CHECK(!compare(sampled_top(600), sampled_top(600, 300), {.position = 1e-4, .velocity = 1e4}).passed());
+  CHECK(warns_of(compare(sampled_top(60, 0, 600), sampled_top(20), tight), "only one of the two covers"));
 }
 
 TEST_CASE("a jump costs only the samples in its own interval, whether or not its event is known") {

@@ -20,7 +20,8 @@ struct EventMark {
 
 /// The error in one quantity over all the samples.
 struct Gap {
-  std::size_t samples = 0;  ///< How many were compared. With none, the rest means nothing.
+  std::size_t samples = 0;  ///< How many were compared. With none, the errors mean nothing.
+  std::size_t too_rough = 0;  ///< How many were left out because interpolation could not be trusted.
   double largest = 0;
   double largest_at = 0;
   std::optional<double> tolerance;
@@ -30,7 +31,8 @@ struct Gap {
   /// Takes in the error at one time. Times must not decrease.
   void add(double time, double error);
   [[nodiscard]] bool judged() const { return samples > 0 && tolerance.has_value(); }
-  [[nodiscard]] bool failed() const { return first_crossing.has_value(); }
+  /// Whether it is out of tolerance, or has a tolerance and was too rough to judge anywhere.
+  [[nodiscard]] bool failed() const { return first_crossing || (tolerance && samples == 0 && too_rough > 0); }
 };
 
 struct TrajectoryComparison {
@@ -64,7 +66,8 @@ struct MassComparison {
 struct Comparison {
   std::vector<TrajectoryComparison> trajectories;
   std::optional<MassComparison> mass;
-  std::vector<Warning> warnings;
+  std::vector<Warning> warnings;  ///< Of the files, and of samples that were left out.
+  std::vector<Warning> run_warnings;  ///< Of the scenario and its simulation, where the caller has neither at hand.
 
   /// Whether there is something in it, and all of that passed. Comparing nothing is a failure.
   [[nodiscard]] bool passed() const;

@@ -132,7 +132,7 @@ Comparison run_against(const Scenario& scenario, const Recording& recording) {
   if (!recording.logs.empty()) {
     Simulation simulation(scenario);
     Comparison comparison = run_against(simulation, recording);
-    comparison.warnings.insert(comparison.warnings.end(), simulation.warnings().begin(), simulation.warnings().end());
+    comparison.run_warnings = simulation.warnings();
     return comparison;
   }
   detail::MassJudge masses(scenario, recording, detail::or_usual(recording.tolerances));

@@ -40,8 +40,7 @@ struct Recording {
 /// times and in its own frames, so nothing is interpolated. The steps taken are those of Simulation::run().
 [[nodiscard]] Comparison run_against(Simulation& simulation, const Recording& recording);
 
-/// As the function above, but nothing is flown if the recording has only masses. The simulation's warnings are among
-/// the comparison's.
+/// As the function above, but nothing is flown if the recording has only masses. It fills in `run_warnings`.
 [[nodiscard]] Comparison run_against(const Scenario& scenario, const Recording& recording);
 
 }  // namespace berth

@@ -78,6 +78,12 @@ bool is_printable(std::string_view text) {
   return text.empty();
 }
 
+std::string upper_case(std::string_view text) {
+  std::string upper(text);
+  for (char& c : upper) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  return upper;
+}
+
 std::vector<std::string_view> words_of(std::string_view text) {
   std::vector<std::string_view> words;
   for (std::size_t start = text.find_first_not_of(blanks); start != std::string_view::npos;) {

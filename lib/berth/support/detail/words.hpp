@@ -19,6 +19,9 @@ namespace berth::detail {
 /// Whether the text is UTF-8 with no control characters.
 [[nodiscard]] bool is_printable(std::string_view text);
 
+/// With a to z in upper case.
+[[nodiscard]] std::string upper_case(std::string_view text);
+
 /// The runs of text between spaces and tabs.
 [[nodiscard]] std::vector<std::string_view> words_of(std::string_view text);
 

@@ -23,8 +23,7 @@ bool can_judge(double error, double uncertainty, double tolerance) {
   return uncertainty <= tolerance / 10 || error > 1000 * uncertainty;
 }
 
-void warn_of_left_out(Comparison& comparison, const TrajectoryComparison& result, const Pairing& pairing,
-                      const ByPart<std::size_t>& too_rough) {
+void warn_of_left_out(Comparison& comparison, const TrajectoryComparison& result, const Pairing& pairing) {
   const std::size_t all = pairing.pairs.size() + pairing.unpaired + pairing.at_events;
   const auto warn = [&](std::size_t count, std::string_view why) {
     if (count == 0) return;
@@ -38,7 +37,7 @@ void warn_of_left_out(Comparison& comparison, const TrajectoryComparison& result
   warn(pairing.unpaired, ", at times that only one of the two covers");
   warn(pairing.at_events, ", since they could only be interpolated across an event");
   for (const StatePart part : state_parts) {
-    warn(too_rough[part], fmt::format(" for {}, since the times differ and interpolation is too rough there for the "
+    warn(result.gaps[part].too_rough, fmt::format(" for {}, since the times differ and interpolation is too rough there for the "
                                       "tolerance; record both at the same times, or one more often",
                                       name_of(part)));
   }
@@ -66,7 +65,6 @@ void judge_trajectory(Comparison& comparison, const Trajectory& ours, const Traj
   for (const StatePart part : state_parts) result.gaps[part].tolerance = tolerance_of(part, tolerances);
 
   const Pairing pairing = pair_samples(ours, reference, times, facts.events);
-  ByPart<std::size_t> too_rough;
   result.history.reserve(pairing.pairs.size());
   for (const StatePair& pair : pairing.pairs) {
     TrajectoryComparison::Sample& sample = result.history.emplace_back();
@@ -79,14 +77,14 @@ void judge_trajectory(Comparison& comparison, const Trajectory& ours, const Traj
       if (can_judge(error, pair.uncertainty[part], tolerance)) {
         result.gaps[part].add(pair.time, sample.error[part] = error);
       } else {
-        ++too_rough[part];
+        ++result.gaps[part].too_rough;
       }
     }
     if (!std::isnan(sample.error[StatePart::position])) {
       sample.position_error = in_orbital_axes(pair.ours.position - pair.reference.position, pair.ours);
     }
   }
-  warn_of_left_out(comparison, result, pairing, too_rough);
+  warn_of_left_out(comparison, result, pairing);
   for (Gap& gap : result.gaps.values) mark_nearest_event(gap, facts.events);
   result.likely_causes = explain_mismatch({ours, reference, our_frames, pairing.pairs, result.gaps, facts});
   comparison.trajectories.push_back(std::move(result));

@@ -57,7 +57,7 @@ std::string shift_in_words(double shift, double spacing, std::optional<double> s
 class Diagnosis {
  public:
   explicit Diagnosis(const Mismatch& mismatch) : case_(mismatch), pairs_(spread_of(mismatch.pairs, 400)) {
-    for (const StatePart part : state_parts) open_[part] = mismatch.gaps[part].failed();
+    for (const StatePart part : state_parts) open_[part] = mismatch.gaps[part].first_crossing.has_value();
   }
 
   std::vector<std::string> causes() && {
@@ -131,6 +131,8 @@ class Diagnosis {
           fmt::format("{} has the scalar last but is read with the scalar first", last ? "the reference's" : "ours");
       const std::string conjugate_too = "a quaternion is reordered and conjugated: " + order;
       try_one([&](const Rotationd& q) { return reordered(q, last); }, "a quaternion is reordered: " + order);
+      // In a log of JEOD's, it is the conjugate that is reordered.
+      try_one([&](const Rotationd& q) { return reordered(q.inverse(), last).inverse(); }, "a quaternion is reordered: " + order);
       try_one([&](const Rotationd& q) { return reordered(q.inverse(), last); }, conjugate_too);
       try_one([&](const Rotationd& q) { return reordered(q, last).inverse(); }, conjugate_too);
     }
@@ -245,7 +247,7 @@ class Diagnosis {
 
 std::vector<std::string> explain_mismatch(const Mismatch& mismatch) {
   const auto& gaps = mismatch.gaps.values;
-  if (std::none_of(gaps.begin(), gaps.end(), [](const Gap& gap) { return gap.failed(); })) return {};
+  if (std::none_of(gaps.begin(), gaps.end(), [](const Gap& gap) { return gap.first_crossing.has_value(); })) return {};
   return Diagnosis(mismatch).causes();
 }
 

@@ -40,6 +40,13 @@ Pairing pair_samples(const Trajectory& ours, const Trajectory& reference, Paired
       add(samples[i], there->state, there->uncertainty);
     }
   }
+  if (at_our_times && !samples.empty()) {
+    const auto beyond_ours = [&](const Trajectory::Sample& sample) {
+      const double nearest = std::clamp(sample.time, samples.front().time, samples.back().time);
+      return !same_logged_time(sample.time, nearest);
+    };
+    pairing.unpaired += static_cast<std::size_t>(std::count_if(other.samples.begin(), other.samples.end(), beyond_ours));
+  }
   return pairing;
 }
 

@@ -9,12 +9,6 @@
 
 namespace berth::detail {
 
-std::string upper_case(std::string_view text) {
-  std::string upper(text);
-  for (char& c : upper) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-  return upper;
-}
-
 bool CcsdsLines::at(std::string_view marker) const {
   return line_.size() == marker.size() && upper_case(line_) == marker;
 }

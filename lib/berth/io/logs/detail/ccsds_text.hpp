@@ -67,6 +67,4 @@ class CcsdsKeywords {
   std::map<std::string, Entry, std::less<>> entries_;
 };
 
-[[nodiscard]] std::string upper_case(std::string_view text);
-
 }  // namespace berth::detail

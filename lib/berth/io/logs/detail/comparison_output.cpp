@@ -33,13 +33,17 @@ std::string trajectory_text(const TrajectoryComparison& result) {
   text += fmt::format("largest errors in {}, {:.10g} to {:.10g} s\n", counted(result.history.size(), "sample"),
                       result.history.front().time, result.history.back().time);
   for (const StatePart part : state_parts) {
-    if (result.gaps[part].samples > 0) text += gap_line(name_of(part), unit_of(part), result.gaps[part]);
+    const Gap& gap = result.gaps[part];
+    if (gap.samples > 0) text += gap_line(name_of(part), unit_of(part), gap);
+    if (gap.samples == 0 && gap.too_rough > 0) {
+      text += fmt::format("  {:<9} NOT COMPARED: the samples are too far apart to interpolate\n", name_of(part));
+    }
   }
   for (const std::string& cause : result.likely_causes) text += fmt::format("  likely cause: {}\n", cause);
   const auto& gaps = result.gaps.values;
-  if (std::none_of(gaps.begin(), gaps.end(), [](const Gap& gap) { return gap.judged(); })) {
+  if (std::none_of(gaps.begin(), gaps.end(), [](const Gap& gap) { return gap.judged() || gap.failed(); })) {
     text += "  NOTHING COMPARED: no quantity that has a tolerance is in both\n";
-  } else if (!result.passed() && result.likely_causes.empty()) {
+  } else if (result.likely_causes.empty() && std::any_of(gaps.begin(), gaps.end(), [](const Gap& gap) { return gap.first_crossing; })) {
     text += "  none of the usual causes fits\n";
   }
   return text;

@@ -71,7 +71,7 @@ Comparison validate_file(const fs::path& path, const std::vector<std::string>& o
   const ScenarioFile file = read_scenario(path, overrides);
   if (!file.reference) throw Error::input(path.string(), "", "the scenario has no 'reference' to compare with");
   Comparison comparison = run_against(file.scenario, read_recording(file.scenario, *file.reference));
-  comparison.warnings.insert(comparison.warnings.begin(), file.warnings.begin(), file.warnings.end());
+  comparison.run_warnings.insert(comparison.run_warnings.begin(), file.warnings.begin(), file.warnings.end());
   return comparison;
 }
 

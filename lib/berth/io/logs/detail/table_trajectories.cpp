@@ -16,11 +16,12 @@ namespace {
 double factor_of_logged(std::string_view unit, const Dimension& of) {
   if (unit.empty() || unit == "--" || unit == "1") return 1;
   constexpr std::pair<std::string_view, std::string_view> old_names[] = {
-      {"r", "rad"}, {"r/s", "rad/s"}, {"d/s", "deg/s"}, {"M", "m"}, {"M/s", "m/s"}};
+      {"r", "rad"}, {"r/s", "rad/s"}, {"d/s", "deg/s"},  {"M/s", "m/s"}};
   for (const auto& [old_name, name] : old_names) {
     if (unit == old_name) return si_factor(name, of);
   }
-  return si_factor(unit, of);
+  // A header that is all in capitals has lost the case of its units.
+  return si_factor(unit == upper_case(unit) ? lower_case(unit) : std::string(unit), of);
 }
 
 /// Some columns of a table, each with its factor to SI.
