@@ -39,7 +39,6 @@ berth_add_tests(environment berth::berth PkgConfig::GEOGRAPHICLIB PkgConfig::ERF
 berth_add_tests(io_environment berth::berth nlohmann_json::nlohmann_json)
 berth_add_tests(validation berth::berth)
 berth_add_tests(io/logs berth::berth)
-berth_add_tests(io/text berth::berth)
 berth_add_tests(shapes berth::berth)
 berth_add_tests(io/parts berth::berth)
 

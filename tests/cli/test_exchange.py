@@ -94,7 +94,8 @@ def test_a_body_that_has_landed_gets_no_more_rows(berth):
 
 
 def test_a_name_cannot_break_a_message_or_a_log(berth):
-    berth("run", berth.write({**ORBIT, "bodies": [{**SAT, "name": "é, {a} = [km]"}]}), "--out", "out", "--oem", "--trick")
+    scenario = berth.write({**ORBIT, "bodies": [{**SAT, "name": "é, {a} = [km]"}]})
+    berth("run", scenario, "--out", "out", "--oem", "--trick")
     trajectory, *others = berth.json("out/run.json")["files"]
     for name in others:
         assert (berth.folder / "out" / name).read_bytes().isascii()

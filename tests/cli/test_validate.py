@@ -47,7 +47,7 @@ def test_jeods_stock_logs_match_a_run_in_all_three_frames(berth, source, shared,
     berth("run", scenario, "--out", "out", *ADAPTIVE, "--set", f"/reference/logs/iss={json.dumps(str(log))}")
     frames = [entry["frame"] for entry in berth.json("out/run.json")["comparison"]["trajectories"]]
     assert frames == ["body", "composite", "structure"]
-    berth("compare", "out/iss.csv", log, "--position", "0.2 mm", "--velocity", 2e-7, "--attitude", 1e-9, "--rate", 1e-12)
+    berth("compare", "out/iss.csv", log, "--position=0.2 mm", "--velocity=2e-7", "--attitude=1e-9", "--rate=1e-12")
 
 
 def test_jeods_mass_printouts_are_references(berth, source):

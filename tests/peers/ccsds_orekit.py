@@ -24,7 +24,7 @@ from org.orekit.bodies import PythonCelestialBodyLoader  # noqa: E402
 from org.orekit.data import DataContext, DataSource, DirectoryCrawler  # type: ignore  # noqa: E402
 from org.orekit.files.ccsds.ndm import ParserBuilder  # type: ignore  # noqa: E402
 from org.orekit.files.ccsds.ndm.adm.aem import Aem, AemSegment  # type: ignore  # noqa: E402
-from org.orekit.files.ccsds.ndm.odm.oem import Oem, OemSegment  # type: ignore  # noqa: E402
+from org.orekit.files.ccsds.ndm.odm.oem import Oem, OemMetadata, OemSegment  # type: ignore  # noqa: E402
 from org.orekit.frames import FramesFactory  # type: ignore  # noqa: E402
 from org.orekit.time import AbsoluteDate, TimeScalesFactory  # type: ignore  # noqa: E402
 from org.orekit.utils import IERSConventions, TimeStampedAngularCoordinates  # type: ignore  # noqa: E402
@@ -64,12 +64,13 @@ def parsers() -> Any:
 def frame_of(segment: Any) -> Any:
     """Frames of date are taken from EME2000 without the observed pole offsets, as berth takes them."""
     of_date = {"MOD": FramesFactory.getMOD(False), "TOD": FramesFactory.getTOD(False)}
-    return of_date.get(segment.getMetadata().getReferenceFrame().getName()) or segment.getFrame()
+    return of_date.get(OemMetadata.cast_(segment.getMetadata()).getReferenceFrame().getName()) or segment.getFrame()
 
 
 def orbit_rows(path: Path) -> Rows:
     rows = []
-    for segment in map(OemSegment.cast_, Oem.cast_(parsers().buildOemParser().parseMessage(source(path))).getSegments()):
+    message = Oem.cast_(parsers().buildOemParser().parseMessage(DataSource(str(path))))
+    for segment in map(OemSegment.cast_, message.getSegments()):
         for state in map(TimeStampedPVCoordinates.cast_, segment.getCoordinates()):
             in_gcrf = frame_of(segment).getTransformTo(FramesFactory.getGCRF(), state.getDate()).getRotation()
             vectors = [in_gcrf.applyTo(vector).toArray() for vector in (state.getPosition(), state.getVelocity())]
@@ -80,17 +81,14 @@ def orbit_rows(path: Path) -> Rows:
 def attitude_rows(path: Path) -> Rows:
     """The attitude is the matrix of the body's axes in the outer frame, so that no quaternion's convention enters."""
     rows = []
-    for segment in map(AemSegment.cast_, Aem.cast_(parsers().buildAemParser().parseMessage(source(path))).getSegments()):
+    message = Aem.cast_(parsers().buildAemParser().parseMessage(DataSource(str(path))))
+    for segment in map(AemSegment.cast_, message.getSegments()):
         for state in map(TimeStampedAngularCoordinates.cast_, segment.getAngularCoordinates()):
             axes = [state.getRotation().applyInverseTo(axis).toArray()
                     for axis in (Vector3D.PLUS_I, Vector3D.PLUS_J, Vector3D.PLUS_K)]
             matrix = [axis[row] for row in range(3) for axis in axes]
             rows.append([seconds_to(state.getDate()), *matrix, *state.getRotationRate().toArray()])
     return rows
-
-
-def source(path: Path) -> Any:
-    return DataSource(str(path))
 
 
 def check(label: str, ours: Path, message: Path, tolerances: dict[str, float]) -> bool:
@@ -126,10 +124,10 @@ def attitude_forms() -> list[tuple[str, str, str]]:
             forms.append(("1.0", f"{start}EULER_ANGLE\nEULER_ROT_SEQ = 312", angles))
         start = f"{frames}ATTITUDE_TYPE = "
         forms.append(("2.0", f"{start}EULER_ANGLE/DERIVATIVE\nEULER_ROT_SEQ = ZXZ", f"20 35 110 {rates}"))
-        for frame in (a, b):
-            forms.append(("2.0", f"{start}QUATERNION/ANGVEL\nANGVEL_FRAME = {frame}", f"{quaternion} {rates}"))
-            forms.append(("2.0", f"{start}EULER_ANGLE/ANGVEL\nEULER_ROT_SEQ = YZX\nANGVEL_FRAME = {frame}",
-                          f"{angles} {rates}"))
+        # Orekit takes an angular velocity to be in the body's axes whatever ANGVEL_FRAME says, so no other is tried.
+        start = f"{frames}ANGVEL_FRAME = SC_BODY_1\nATTITUDE_TYPE = "
+        forms.append(("2.0", f"{start}QUATERNION/ANGVEL", f"{quaternion} {rates}"))
+        forms.append(("2.0", f"{start}EULER_ANGLE/ANGVEL\nEULER_ROT_SEQ = YZX", f"{angles} {rates}"))
     return forms
 
 
@@ -155,10 +153,12 @@ def main(folder: Path) -> bool:
                check("our AEM", table, aem, {"attitude": 1e-14, "rate": 1e-16})]
     # The rest stand in the place of the run's own messages, so that they too are read in its epoch and frame.
     text = oem.read_text()
-    for frame, scale in [("EME2000", "TT"), ("MOD", "GPS"), ("TOD", "TAI"), ("GCRF", "TDB")]:
+    # Orekit has its own series for the frames of date, and a short one for TDB that is good to tens of microseconds.
+    for frame, scale, tolerance in [("EME2000", "TT", 1e-8), ("MOD", "GPS", 2e-3), ("TOD", "TAI", 2e-3),
+                                    ("GCRF", "TDB", 0.5)]:
         rows = [line for line in text.splitlines() if "T23:59:60" not in line]
         oem.write_text("\n".join(rows).replace("GCRF", frame).replace("= UTC", f"= {scale}") + "\n")
-        results.append(check(f"OEM in {frame} on {scale}", oem, oem, {"position": 1e-3 if scale != "TDB" else 1}))
+        results.append(check(f"OEM in {frame} on {scale}", oem, oem, {"position": tolerance}))
     for version, metadata, row in attitude_forms():
         aem.write_text(one_row_aem(version, metadata, row))
         label = " ".join(line.split(" = ")[1] for line in metadata.splitlines())

@@ -20,7 +20,7 @@ struct EventMark {
 
 /// The error in one quantity over all the samples.
 struct Gap {
-  std::size_t samples = 0;  ///< How many were compared. With none, the errors mean nothing.
+  std::size_t samples = 0;    ///< How many were compared. With none, the errors mean nothing.
   std::size_t too_rough = 0;  ///< How many were left out because interpolation could not be trusted.
   double largest = 0;
   double largest_at = 0;
@@ -66,7 +66,7 @@ struct MassComparison {
 struct Comparison {
   std::vector<TrajectoryComparison> trajectories;
   std::optional<MassComparison> mass;
-  std::vector<Warning> warnings;  ///< Of the files, and of samples that were left out.
+  std::vector<Warning> warnings;      ///< Of the files, and of samples that were left out.
   std::vector<Warning> run_warnings;  ///< Of the scenario and its simulation, where the caller has neither at hand.
 
   /// Whether there is something in it, and all of that passed. Comparing nothing is a failure.

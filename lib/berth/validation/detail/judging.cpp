@@ -37,9 +37,10 @@ void warn_of_left_out(Comparison& comparison, const TrajectoryComparison& result
   warn(pairing.unpaired, ", at times that only one of the two covers");
   warn(pairing.at_events, ", since they could only be interpolated across an event");
   for (const StatePart part : state_parts) {
-    warn(result.gaps[part].too_rough, fmt::format(" for {}, since the times differ and interpolation is too rough there for the "
-                                      "tolerance; record both at the same times, or one more often",
-                                      name_of(part)));
+    warn(result.gaps[part].too_rough,
+         fmt::format(" for {}, since the times differ and interpolation is too rough there for the "
+                     "tolerance; record both at the same times, or one more often",
+                     name_of(part)));
   }
 }
 

@@ -132,7 +132,8 @@ class Diagnosis {
       const std::string conjugate_too = "a quaternion is reordered and conjugated: " + order;
       try_one([&](const Rotationd& q) { return reordered(q, last); }, "a quaternion is reordered: " + order);
       // In a log of JEOD's, it is the conjugate that is reordered.
-      try_one([&](const Rotationd& q) { return reordered(q.inverse(), last).inverse(); }, "a quaternion is reordered: " + order);
+      try_one([&](const Rotationd& q) { return reordered(q.inverse(), last).inverse(); },
+              "a quaternion is reordered: " + order);
       try_one([&](const Rotationd& q) { return reordered(q.inverse(), last); }, conjugate_too);
       try_one([&](const Rotationd& q) { return reordered(q, last).inverse(); }, conjugate_too);
     }

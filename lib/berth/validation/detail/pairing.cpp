@@ -45,7 +45,8 @@ Pairing pair_samples(const Trajectory& ours, const Trajectory& reference, Paired
       const double nearest = std::clamp(sample.time, samples.front().time, samples.back().time);
       return !same_logged_time(sample.time, nearest);
     };
-    pairing.unpaired += static_cast<std::size_t>(std::count_if(other.samples.begin(), other.samples.end(), beyond_ours));
+    pairing.unpaired +=
+        static_cast<std::size_t>(std::count_if(other.samples.begin(), other.samples.end(), beyond_ours));
   }
   return pairing;
 }

@@ -43,7 +43,8 @@ std::string trajectory_text(const TrajectoryComparison& result) {
   const auto& gaps = result.gaps.values;
   if (std::none_of(gaps.begin(), gaps.end(), [](const Gap& gap) { return gap.judged() || gap.failed(); })) {
     text += "  NOTHING COMPARED: no quantity that has a tolerance is in both\n";
-  } else if (result.likely_causes.empty() && std::any_of(gaps.begin(), gaps.end(), [](const Gap& gap) { return gap.first_crossing; })) {
+  } else if (result.likely_causes.empty() &&
+             std::any_of(gaps.begin(), gaps.end(), [](const Gap& gap) { return gap.first_crossing; })) {
     text += "  none of the usual causes fits\n";
   }
   return text;

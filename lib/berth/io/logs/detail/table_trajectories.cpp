@@ -16,7 +16,7 @@ namespace {
 double factor_of_logged(std::string_view unit, const Dimension& of) {
   if (unit.empty() || unit == "--" || unit == "1") return 1;
   constexpr std::pair<std::string_view, std::string_view> old_names[] = {
-      {"r", "rad"}, {"r/s", "rad/s"}, {"d/s", "deg/s"},  {"M/s", "m/s"}};
+      {"r", "rad"}, {"r/s", "rad/s"}, {"d/s", "deg/s"}, {"M/s", "m/s"}};
   for (const auto& [old_name, name] : old_names) {
     if (unit == old_name) return si_factor(name, of);
   }

@@ -20,8 +20,17 @@ std::optional<double> parse_number(std::string_view text) {
   const char* const end = text.data() + text.size();
   double value = 0;
   const std::from_chars_result read = std::from_chars(text.data(), end, value);
-  if (read.ec != std::errc() || !std::isfinite(value)) return std::nullopt;
-  if (read.ptr == end) return value;
+  if (read.ec == std::errc() && read.ptr == end) return std::isfinite(value) ? std::optional(value) : std::nullopt;
+  // Spreadsheets in some languages save the typeset minus, U+2212.
+  constexpr std::string_view typeset_minus = "\xe2\x88\x92";
+  if (text.find(typeset_minus) != std::string_view::npos) {
+    std::string plain;
+    for (; !text.empty(); text.remove_prefix(text.starts_with(typeset_minus) ? typeset_minus.size() : 1)) {
+      plain += text.starts_with(typeset_minus) ? '-' : text[0];
+    }
+    return parse_number(plain);
+  }
+  if (read.ec != std::errc()) return std::nullopt;
   if (*read.ptr != 'D' && *read.ptr != 'd') return std::nullopt;
   std::string respelt(text);
   respelt[static_cast<std::size_t>(read.ptr - text.data())] = 'e';

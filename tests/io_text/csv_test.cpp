@@ -46,6 +46,7 @@ TEST_CASE("CSV: quoted fields hold delimiters, quotes and line ends, and lines a
 
 TEST_CASE("CSV: a decimal comma is read unless it may group thousands") {
   CHECK(csv_numbers("a;b\n1,234;-2,5e1\n") == std::vector{1.234, -25.0});
+  CHECK(csv_numbers("a;b\n−1,5E−1;2\n") == std::vector{-0.15, 2.0});
   CHECK(csv_numbers("a\tb\n1,234\t0,5\n") == std::vector{1.234, 0.5});
   check_refusal([] { return csv_numbers("a,b\n\"1,234\",5\n"); }, {"line 2", "'1,234'", "thousands separator"});
   check_refusal([] { return csv_numbers("a;b\n1.234;0,5\n"); }, {"'0,5'", "decimal mark"});
