@@ -1,21 +1,31 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include <berth/environment/detail/polynomial.hpp>
 #include <berth/sim/detail/configuration.hpp>
 
 namespace berth::detail {
 namespace {
 
-/// (1 - (a/2) cot(a/2)) / a^2, which weighs the double cross product in dexp's inverse.
-double dexp_weight(double angle_squared) {
-  // Below 0.01 the first term left out, a^8/4.8e7, is at rounding, and above it the closed form loses only 1e-13 of a
-  // term that is itself a thousandth of the whole.
-  if (angle_squared < 0.01) {
-    return 1.0 / 12 + angle_squared * (1.0 / 720 + angle_squared * (1.0 / 30240 + angle_squared / 1209600));
-  }
-  const double half = std::sqrt(angle_squared) / 2;
-  return (1 - half / std::tan(half)) / angle_squared;
+/// For a turn by the angle a: cos(a/2), sin(a/2) / a, and (1 - (a/2) cot(a/2)) / a^2, which weighs the double cross
+/// product in dexp's inverse.
+std::array<double, 3> turn_functions(double angle_squared) {
+  // Their series in a^2. Up to a radian, each one's first term left out is at or under rounding.
+  static constexpr Polynomial<3> series{{{{1, 1.0 / 2, 1.0 / 12},
+                                          {-1.0 / 8, -1.0 / 48, 1.0 / 720},
+                                          {1.0 / 384, 1.0 / 3840, 1.0 / 30240},
+                                          {-1.0 / 46080, -1.0 / 645120, 1.0 / 1209600},
+                                          {1.0 / 10321920, 1.0 / 185794560, 1.0 / 47900160},
+                                          {-1.0 / 3715891200, -1.0 / 81749606400, 691.0 / 1307674368000},
+                                          {1.0 / 1961990553600, 1.0 / 51011754393600, 1.0 / 74724249600},
+                                          {-1 / 1428329123020800.0, -1 / 42849873690624000.0, 3617 / 10670622842880000.0}}}};
+  if (angle_squared < 1) return series.at(angle_squared);
+  const HalfAngle<double> half = half_angle(angle_squared);
+  return {half.cosine, half.sine_over_angle, (1 - half.cosine / (2 * half.sine_over_angle)) / angle_squared};
 }
+
+Vector3d three_at(const double* values) { return {values[0], values[1], values[2]}; }
 
 }  // namespace
 
@@ -50,12 +60,22 @@ void Configuration::advance(const VectorXd& q, const VectorView& v, double dt, V
   }
 }
 
-void Configuration::displacement_rate(const VectorView& u, const VectorXd& v, Eigen::Ref<VectorXd> rate) const {
-  rate = v;
+[[gnu::flatten]] void Configuration::displace(const VectorXd& q, const double* u, const VectorXd& v, VectorXd& moved,
+                                              double* rate) const {
   for (const Block& block : blocks_) {
-    if (!block.is_rotation) continue;
-    const Vector3d turn = u.segment<3>(block.velocity), once = cross(turn, Vector3d(v.segment<3>(block.velocity)));
-    rate.segment<3>(block.velocity) += add_scaled(scaled(0.5, once), dexp_weight(dot(turn, turn)), cross(turn, once));
+    if (!block.is_rotation) {
+      for (Eigen::Index i = 0; i < block.size; ++i) {
+        moved[block.position + i] = q[block.position + i] + u[block.velocity + i];
+        rate[block.velocity + i] = v[block.velocity + i];
+      }
+      continue;
+    }
+    const Vector3d turn = three_at(u + block.velocity), spin = three_at(v.data() + block.velocity), once = cross(turn, spin);
+    const auto [cosine, sine_over_angle, weight] = turn_functions(dot(turn, turn));
+    set_rotation(moved, block.position,
+                 rotation_at(q, block.position) * Rotationd::from_unit_quaternion(cosine, scaled(sine_over_angle, turn)));
+    const Vector3d change = sum(spin, add_scaled(scaled(0.5, once), weight, cross(turn, once)));
+    for (Eigen::Index i = 0; i < 3; ++i) rate[block.velocity + i] = change[i];
   }
 }
 

@@ -33,8 +33,9 @@ class Configuration {
   /// q (+) dt v: a sum, or the exponential map. `moved` may be `q`. With `lost`, sums are compensated in it.
   void advance(const VectorXd& q, const VectorView& v, double dt, VectorXd& moved, VectorXd* lost = nullptr) const;
 
-  /// How fast u changes while q (+) u moves at v. For a sum that is v, and for a rotation dexp's inverse applied to it.
-  void displacement_rate(const VectorView& u, const VectorXd& v, Eigen::Ref<VectorXd> rate) const;
+  /// For a stage of a step: sets `moved` to q (+) u, and `rate` to how fast u changes while that moves at v. For a sum
+  /// that is v, and for a rotation dexp's inverse applied to it. `u` and `rate` have the size of v.
+  void displace(const VectorXd& q, const double* u, const VectorXd& v, VectorXd& moved, double* rate) const;
 
   /// The largest rate of any rotation.
   [[nodiscard]] double fastest_turn(const VectorXd& v) const;
@@ -45,12 +46,12 @@ class Configuration {
 };
 
 [[nodiscard]] inline Rotationd rotation_at(const VectorXd& q, Eigen::Index start) {
-  return Rotationd::from_unit_quaternion(q[start], q.segment<3>(start + 1));
+  return Rotationd::from_unit_quaternion(q[start], {q[start + 1], q[start + 2], q[start + 3]});
 }
 
 inline void set_rotation(VectorXd& q, Eigen::Index start, const Rotationd& rotation) {
   q[start] = rotation.w();
-  q.segment<3>(start + 1) = rotation.xyz();
+  for (Eigen::Index i = 0; i < 3; ++i) q[start + 1 + i] = rotation.xyz()[i];
 }
 
 }  // namespace berth::detail

@@ -11,7 +11,7 @@ Configuration rigid_configuration() {
 }
 
 FrameStated rigid_state(const VectorXd& q, const VectorXd& v) {
-  return {q.head<3>(), v.head<3>(), rotation_at(q, 3), v.tail<3>()};
+  return {{q[0], q[1], q[2]}, {v[0], v[1], v[2]}, rotation_at(q, 3), {v[3], v[4], v[5]}};
 }
 
 void store_rigid_state(const FrameStated& center, SystemState& state) {
@@ -105,11 +105,15 @@ Acceleration<double> RigidFlight::rich_acceleration(double t, const FrameStated&
   return total;
 }
 
-void RigidFlight::accelerate(double t, const VectorXd& q, const VectorXd& v, Eigen::Ref<VectorXd> acceleration) {
+[[gnu::flatten]] void RigidFlight::accelerate(double t, const VectorXd& q, const VectorXd& v, Eigen::Ref<VectorXd> acceleration) {
   const FrameStated state = rigid_state(q, v);
-  const Acceleration<double> total =
-      is_rich() ? rich_acceleration<true>(t, state, ambient_.slow(t, state.position)) : model_.accelerate<true>(state);
-  acceleration << total.linear, total.angular;
+  const Acceleration<double> total = is_rich()             ? rich_acceleration<true>(t, state, ambient_.slow(t, state.position))
+                                     : model_.is_oriented() ? model_.accelerate<true>(state)
+                                                            : model_.accelerate<false>(state);
+  for (Eigen::Index i = 0; i < 3; ++i) {
+    acceleration[i] = total.linear[i];
+    acceleration[3 + i] = total.angular[i];
+  }
 }
 
 /// Flattened, so that the state stays in registers through the leg.

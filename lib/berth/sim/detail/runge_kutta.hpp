@@ -36,7 +36,7 @@ class RungeKutta {
   const Configuration& configuration_;
   Equations& equations_;
   Eigen::Index size_;
-  // In each of these, the displacement stands above the velocity.
+  // In each of these, the displacement stands above the velocity, and that above any padding.
   Eigen::MatrixXd slopes_, polynomial_;
   VectorXd change_, other_change_;
   SystemState trial_;
