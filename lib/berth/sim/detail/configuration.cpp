@@ -12,14 +12,15 @@ namespace {
 /// product in dexp's inverse.
 std::array<double, 3> turn_functions(double angle_squared) {
   // Their series in a^2. Up to a radian, each one's first term left out is at or under rounding.
-  static constexpr Polynomial<3> series{{{{1, 1.0 / 2, 1.0 / 12},
-                                          {-1.0 / 8, -1.0 / 48, 1.0 / 720},
-                                          {1.0 / 384, 1.0 / 3840, 1.0 / 30240},
-                                          {-1.0 / 46080, -1.0 / 645120, 1.0 / 1209600},
-                                          {1.0 / 10321920, 1.0 / 185794560, 1.0 / 47900160},
-                                          {-1.0 / 3715891200, -1.0 / 81749606400, 691.0 / 1307674368000},
-                                          {1.0 / 1961990553600, 1.0 / 51011754393600, 1.0 / 74724249600},
-                                          {-1 / 1428329123020800.0, -1 / 42849873690624000.0, 3617 / 10670622842880000.0}}}};
+  static constexpr Polynomial<3> series{
+      {{{1, 1.0 / 2, 1.0 / 12},
+        {-1.0 / 8, -1.0 / 48, 1.0 / 720},
+        {1.0 / 384, 1.0 / 3840, 1.0 / 30240},
+        {-1.0 / 46080, -1.0 / 645120, 1.0 / 1209600},
+        {1.0 / 10321920, 1.0 / 185794560, 1.0 / 47900160},
+        {-1.0 / 3715891200, -1.0 / 81749606400, 691.0 / 1307674368000},
+        {1.0 / 1961990553600, 1.0 / 51011754393600, 1.0 / 74724249600},
+        {-1 / 1428329123020800.0, -1 / 42849873690624000.0, 3617 / 10670622842880000.0}}}};
   if (angle_squared < 1) return series.at(angle_squared);
   const HalfAngle<double> half = half_angle(angle_squared);
   return {half.cosine, half.sine_over_angle, (1 - half.cosine / (2 * half.sine_over_angle)) / angle_squared};
@@ -70,10 +71,12 @@ void Configuration::advance(const VectorXd& q, const VectorView& v, double dt, V
       }
       continue;
     }
-    const Vector3d turn = three_at(u + block.velocity), spin = three_at(v.data() + block.velocity), once = cross(turn, spin);
+    const Vector3d turn = three_at(u + block.velocity), spin = three_at(v.data() + block.velocity),
+                   once = cross(turn, spin);
     const auto [cosine, sine_over_angle, weight] = turn_functions(dot(turn, turn));
-    set_rotation(moved, block.position,
-                 rotation_at(q, block.position) * Rotationd::from_unit_quaternion(cosine, scaled(sine_over_angle, turn)));
+    set_rotation(
+        moved, block.position,
+        rotation_at(q, block.position) * Rotationd::from_unit_quaternion(cosine, scaled(sine_over_angle, turn)));
     const Vector3d change = sum(spin, add_scaled(scaled(0.5, once), weight, cross(turn, once)));
     for (Eigen::Index i = 0; i < 3; ++i) rate[block.velocity + i] = change[i];
   }

@@ -105,9 +105,10 @@ Acceleration<double> RigidFlight::rich_acceleration(double t, const FrameStated&
   return total;
 }
 
-[[gnu::flatten]] void RigidFlight::accelerate(double t, const VectorXd& q, const VectorXd& v, Eigen::Ref<VectorXd> acceleration) {
+[[gnu::flatten]] void RigidFlight::accelerate(double t, const VectorXd& q, const VectorXd& v,
+                                              Eigen::Ref<VectorXd> acceleration) {
   const FrameStated state = rigid_state(q, v);
-  const Acceleration<double> total = is_rich()             ? rich_acceleration<true>(t, state, ambient_.slow(t, state.position))
+  const Acceleration<double> total = is_rich() ? rich_acceleration<true>(t, state, ambient_.slow(t, state.position))
                                      : model_.is_oriented() ? model_.accelerate<true>(state)
                                                             : model_.accelerate<false>(state);
   for (Eigen::Index i = 0; i < 3; ++i) {

@@ -90,7 +90,8 @@ double RungeKutta::error(double h, const SystemState& from, const SystemState& t
       worst = std::isnan(error) ? never : std::max(worst, error / tolerance);
     };
     const auto size_of = [&](const VectorXd& a, const VectorXd& b, Eigen::Index start, double least) {
-      for (Eigen::Index i = start; i < start + block.size; ++i) least = std::max({least, std::abs(a[i]), std::abs(b[i])});
+      for (Eigen::Index i = start; i < start + block.size; ++i)
+        least = std::max({least, std::abs(a[i]), std::abs(b[i])});
       return least;
     };
     weigh(block.velocity, block.is_rotation ? 1 : size_of(from.q, to.q, block.position, block.least_position));
