@@ -21,7 +21,7 @@ def test_the_trajectory_has_the_contracts_columns_and_exact_numbers(berth):
     record = berth.json("out/run.json")
     assert (record["format"], record["status"], record["end_time"]) == (1, "complete", 1)
     assert record["berth"] == berth("--version").stdout.split()[1]
-    assert len(record["inputs"][0]["xxh64"]) == 16
+    assert len(record["inputs"][0]["hash"]) == 16
     assert not (berth.folder / "out/partial").exists()
 
 

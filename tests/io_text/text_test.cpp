@@ -1,6 +1,7 @@
 #include <berth/io/text/detail/numbers.hpp>
 #include <berth/io/text/detail/text_file.hpp>
 #include <berth/io/text/detail/units.hpp>
+#include <berth/support/detail/hash.hpp>
 
 #include "helpers/checks.hpp"
 #include "helpers/files.hpp"
@@ -45,6 +46,11 @@ TEST_CASE("a number is read whole or not at all, and is written to read back the
     append_number(text, value);
     CHECK(std::strtod(text.c_str(), nullptr) == value);
   }
+}
+
+TEST_CASE("the checksum has FNV-1a's published value, in one piece or two") {
+  CHECK(checksum("foobar") == 0x85944171f73967e8);
+  CHECK(checksum("bar", checksum("foo")) == 0x85944171f73967e8);
 }
 
 TEST_CASE("units have their defined values, and combine") {

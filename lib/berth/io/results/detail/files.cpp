@@ -115,7 +115,9 @@ std::string file_hash(const std::filesystem::path& path) {
   std::error_code unreadable;
   if (!std::filesystem::is_regular_file(path, unreadable)) return "";
   OpenFile file(path, O_RDONLY);
-  return fmt::format("{:016x}", checksum([&] { return file.read_some(); }));
+  std::uint64_t sum = checksum_of_nothing;
+  for (std::string_view piece = file.read_some(); !piece.empty(); piece = file.read_some()) sum = checksum(piece, sum);
+  return fmt::format("{:016x}", sum);
 }
 
 FolderLock::FolderLock(const std::filesystem::path& folder) {

@@ -26,7 +26,7 @@ void sync_file(const std::filesystem::path& path);
 /// A name made safe as the stem of a file on any system. Each byte that is not becomes %XX, so no two names share one.
 [[nodiscard]] std::string file_stem(std::string_view name);
 
-/// The XXH64 hash of a file's bytes, in hexadecimal. Empty for what cannot be read twice, such as a pipe.
+/// The 64-bit FNV-1a hash of a file's bytes, in hexadecimal. Empty for what cannot be read twice, such as a pipe.
 [[nodiscard]] std::string file_hash(const std::filesystem::path& path);
 
 /// Keeps every other process out of a folder while it lives. It makes the folder if need be.

@@ -79,7 +79,7 @@ Record run_record(const Simulation& simulation, const Checkpoint& run, const std
                 {"duration", *scenario.duration},
                 {"end_time", simulation.time()}};
   Record inputs = Record::array(), bodies = Record::array(), events = Record::array(), warnings = Record::array();
-  for (const InputFile& input : run.inputs) inputs.push_back({{"file", input.path}, {"xxh64", input.hash}});
+  for (const InputFile& input : run.inputs) inputs.push_back({{"file", input.path}, {"hash", input.hash}});
   for (const std::size_t body : simulation.sampled_bodies()) {
     const std::string& name = scenario.bodies[body].name;
     bodies.push_back({{"name", name}, {"file", trajectory_file_name(name)}});
