@@ -58,10 +58,8 @@ TEST_CASE("the thermosphere gives JEOD's temperatures and densities") {
 TEST_CASE("the density along JEOD's runs 5A and 5B is JEOD's") {
   for (const auto& [run, activity] :
        {std::pair{"run_5a", SolarActivity{70, 70, 0}}, {"run_5b", {128.8, 128.8, 15.7}}}) {
-    const auto log = shared_path(std::string("reference/dyncomp/") + run + "/log_air.csv");
-    if (!log) return;
     const detail::Environment environment(met_at("2007-11-20", {activity}), 28800);
-    std::string text = contents_of(*log);
+    std::string text = contents_of(source_path(std::string("validation/dyncomp/") + run + "/log_air.csv"));
     std::replace(text.begin(), text.end(), ',', ' ');
     std::istringstream rows(text.substr(text.find('\n')));
     double t = 0, density = 0, temperature = 0, worst = 0;

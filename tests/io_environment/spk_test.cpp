@@ -85,10 +85,10 @@ TEST_CASE("JPL's files agree with ERFA's series, and are interpolated to 20 cm")
     double days;
   };
   // The run in 1969 passes from one segment of each body to the next.
-  for (const Case& c : {Case{"ephemeris/de405_2007_11.bsp", "2007-11-12T01:00 TDB", 31.9},
+  for (const Case& c : {Case{"validation/ephemeris/de405_2007_11.bsp", "2007-11-12T01:00 TDB", 31.9},
                         Case{"formats/spk/de430-2015-03-02.bsp", "2015-03-01 TDB", 2},
                         Case{"formats/spk/de441-1969.bsp", "1969-07-28 TDB", 4}}) {
-    const auto path = shared_path(c.file);
+    const auto path = std::string_view(c.file).starts_with("validation") ? source_path(c.file) : shared_path(c.file);
     if (!path) return;
     for (const CelestialBody body : {CelestialBody::sun, CelestialBody::moon}) {
       EnvironmentSpec spec{.epoch = Epoch::parse(c.epoch), .central_body = CelestialBody::earth};
