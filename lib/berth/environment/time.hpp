@@ -73,7 +73,7 @@ class Epoch {
     return static_cast<double>(whole_ - earlier.whole_) + (fraction_ - earlier.fraction_);
   }
 
-  [[nodiscard]] auto operator<=>(const Epoch&) const = default;
+  [[nodiscard]] auto operator<=>(const Epoch&) const = default;  // NOLINT(modernize-use-nullptr): Clang 14's mistake.
 
  private:
   struct Reading;
