@@ -95,6 +95,13 @@ def test_a_force_model_makes_an_oscillator():
     assert ball.position[:, 0] == approx(np.cos(2 * ball.time), abs=1e-9)
 
 
+def test_a_force_model_may_not_touch_its_simulation():
+    simulation = berth.Simulation(scenario(CHIP))
+    simulation.add_force_model("ball", lambda time, body: simulation.apply("detach", body="chip"))
+    with pytest.raises(berth.InputError, match="a force model cannot use its simulation"):
+        simulation.run()
+
+
 def test_events_can_be_applied_and_any_frame_read():
     simulation = berth.Simulation(scenario(CHIP))
     simulation.advance_to(1)
@@ -137,7 +144,7 @@ def test_what_a_controller_raises_reaches_the_caller_and_its_cycle_is_collected(
     assert pilot() is None
 
 
-def test_other_threads_go_on_during_a_run_but_may_not_touch_it_and_ctrl_c_stops_it():
+def test_other_threads_go_on_during_a_run_but_may_not_touch_it_and_ctrl_c_stops_it(ctrl_c):
     simulation, refusals = berth.Simulation(ENDLESS), []
 
     def meddle():
@@ -148,10 +155,8 @@ def test_other_threads_go_on_during_a_run_but_may_not_touch_it_and_ctrl_c_stops_
                 refusals.append(str(error))
         signal.raise_signal(signal.SIGINT)
 
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background starts without it.
     threading.Thread(target=meddle, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         simulation.run()
-    signal.signal(signal.SIGINT, previous)
     assert "another thread" in refusals[0] and not simulation.finished
     simulation.advance_to(simulation.time + 1)

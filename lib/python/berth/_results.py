@@ -6,10 +6,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ._arrays import Array, to_scipy
-from ._errors import InputError, look_up
+from ._errors import InputError, T, look_up
 
 FIXED_COLUMNS = ("time", "x", "y", "z", "vx", "vy", "vz", "qw", "qx", "qy", "qz", "wx", "wy", "wz")
+
+
+def _item(what: str, name: str, known: Mapping[str, T]) -> T:
+    try:
+        return look_up(what, name, known)
+    except InputError as error:
+        raise KeyError(str(error)) from None
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,13 +91,24 @@ class Results(Mapping[str, Trajectory]):
     comparison: Comparison | None = None  # With the scenario's reference, if it has one.
 
     def __getitem__(self, body: str) -> Trajectory:
-        try:
-            return look_up("sampled body", body, self.trajectories)
-        except InputError as error:
-            raise KeyError(str(error)) from None
+        return _item("sampled body", body, self.trajectories)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.trajectories)
 
     def __len__(self) -> int:
         return len(self.trajectories)
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """The columns of runs.csv by name, each with a value for every run. It is NaN where a run has none."""
+
+    columns: dict[str, Array] = field(repr=False)
+    units: dict[str, str]
+    ok: NDArray[np.bool_] = field(repr=False)
+    failures: dict[int, str] = field(repr=False)  # Why, for each run that is not ok.
+    warnings: dict[int, str] = field(repr=False)  # For each run that had some of its own.
+
+    def __getitem__(self, column: str) -> Array:
+        return _item("column", column, self.columns)

@@ -1,11 +1,14 @@
 """Whole jobs, as the program's commands do them."""
 from __future__ import annotations
 
+import operator
 import os
+
+import numpy as np
 
 from . import _native
 from ._errors import InputError, warn
-from ._results import Comparison
+from ._results import Comparison, Sweep
 from ._scenario import Overrides, Path, Scenario, source_of
 from ._values import MassProperties
 
@@ -29,3 +32,23 @@ def compare(ours: Path, reference: Path, *, vehicle: str = "", position: float |
     comparison = Comparison._of(_native.compare(os.fsencode(ours), os.fsencode(reference), vehicle, tolerances))
     warn(comparison.details["warnings"])
     return comparison
+
+
+def sweep(scenario: Scenario, overrides: Overrides = None, *, runs: int | None = None, seed: int = 0, threads: int = 0,
+          out: Path = "") -> Sweep:
+    """Runs a scenario many times over its dispersions, on every core unless told otherwise.
+
+    With `out` it also writes that folder as `berth sweep` does, and a sweep that was interrupted there goes on.
+    """
+    for name, value, bits in (("runs", runs or 0, 64), ("seed", seed, 64), ("threads", threads, 32)):
+        if not 0 <= operator.index(value) < 2**bits:
+            raise InputError(f"{name} is {value}, and must be from 0 to 2**{bits} - 1")
+    columns, count, failures, run_warnings, warnings = _native.sweep(source_of(scenario, overrides), runs, seed,
+                                                                     threads, os.fsencode(out))
+    ok = np.full(count, True)
+    ok[list(failures)] = False
+    if failures:
+        warnings.append(f"{len(failures)} of {count} runs failed; run {min(failures)}: {failures[min(failures)]}")
+    warn(warnings)
+    return Sweep({name: np.frombuffer(values) for name, _, values in columns},
+                 {name: unit for name, unit, _ in columns}, ok, failures, run_warnings)

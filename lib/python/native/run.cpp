@@ -9,6 +9,21 @@
 #include "run.hpp"
 
 namespace berth::python {
+namespace {
+
+/// Gives a variable a value until the end of a scope.
+template <class T>
+class SetForNow {
+ public:
+  SetForNow(T& variable, T value) : variable_(variable), before_(std::exchange(variable, value)) {}
+  ~SetForNow() { variable_ = before_; }
+
+ private:
+  T& variable_;
+  T before_;
+};
+
+}  // namespace
 
 ScenarioFile read_source(const Source& source) {
   const auto& [path, text, overrides] = source;
@@ -19,6 +34,16 @@ std::string comparison_for_python(const Comparison& comparison) {
   nlohmann::json json = detail::comparison_json(comparison);
   json["text"] = detail::comparison_text(comparison);
   return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::vector<std::string> texts_of(std::span<const Warning> warnings) {
+  std::vector<std::string> texts;
+  for (const Warning& warning : warnings) texts.push_back(warning.text());
+  return texts;
+}
+
+pybind11::bytearray bytes_of(const std::vector<double>& numbers) {
+  return {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(double)};
 }
 
 Run::Run(ScenarioFile file)
@@ -33,17 +58,15 @@ Simulation& Run::simulation() {
   if (advancing_ && *advancing_ != std::this_thread::get_id()) {
     throw Error::input("", "", "another thread is advancing this simulation; give each thread its own");
   }
+  if (in_force_model_) {
+    throw Error::input("", "", "a force model cannot use its simulation; use what it is given, or add a controller");
+  }
   return simulation_;
 }
 
 void Run::advance(const std::function<void(Simulation&)>& work) {
-  struct Claim {
-    std::optional<std::thread::id>& owner;
-    std::optional<std::thread::id> before = std::exchange(owner, std::this_thread::get_id());
-    ~Claim() { owner = before; }
-  };
   Simulation& ours = simulation();
-  const Claim claim{advancing_};
+  const SetForNow claim(advancing_, std::optional(std::this_thread::get_id()));
   const pybind11::gil_scoped_release released;
   work(ours);
 }
@@ -57,6 +80,13 @@ std::string Run::run_and_compare() {
   return comparison;
 }
 
+void Run::add_force_model(std::size_t body, const ForceModel& model) {
+  simulation().add_force_model(body, [this, model](double time, const MovingBodyd& moving) {
+    const SetForNow inside(in_force_model_, true);
+    return model(time, moving);
+  });
+}
+
 void Run::restore(const std::string& snapshot) {
   simulation().restore(snapshot);
   for (Table& table : samples_) table.drop_from(std::nextafter(simulation_.time(), HUGE_VAL));
@@ -65,14 +95,12 @@ void Run::restore(const std::string& snapshot) {
 
 pybind11::bytearray Run::samples(std::size_t body) {
   static_cast<void>(simulation());
-  const std::vector<double>& numbers = samples_.at(body).numbers;
-  return {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(double)};
+  return bytes_of(samples_.at(body).numbers);
 }
 
 std::vector<std::string> Run::take_warnings() {
   const std::vector<Warning>& all = simulation().warnings();
-  std::vector<std::string> texts;
-  for (const Warning& warning : std::exchange(file_warnings_, {})) texts.push_back(warning.text());
+  std::vector<std::string> texts = texts_of(std::exchange(file_warnings_, {}));
   for (; warnings_taken_ < all.size(); ++warnings_taken_) texts.push_back(all[warnings_taken_].text());
   return texts;
 }

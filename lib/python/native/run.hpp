@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <optional>
+#include <span>
 #include <string>
 #include <thread>
 #include <vector>
@@ -22,6 +23,11 @@ using Source = std::tuple<std::string, std::optional<std::string>, std::vector<s
 
 /// As JSON text: comparison_json() with "text" added.
 [[nodiscard]] std::string comparison_for_python(const Comparison& comparison);
+
+[[nodiscard]] std::vector<std::string> texts_of(std::span<const Warning> warnings);
+
+/// For numpy.frombuffer.
+[[nodiscard]] pybind11::bytearray bytes_of(const std::vector<double>& numbers);
 
 /// Lets Python's signal handlers run during a long call. What one raises, such as KeyboardInterrupt, is thrown.
 class SignalCheck {
@@ -55,6 +61,9 @@ class Run : public Observer {
   /// Advances to the end, and gives the comparison with the scenario's reference as JSON text, or "" without one.
   [[nodiscard]] std::string run_and_compare();
 
+  /// The simulation is in the middle of a step while the model runs, and is refused to it.
+  void add_force_model(std::size_t body, const ForceModel& model);
+
   /// Goes to a snapshot, and forgets the samples that are later than it.
   void restore(const std::string& snapshot);
 
@@ -83,6 +92,7 @@ class Run : public Observer {
   std::vector<Table> samples_;
   std::size_t warnings_taken_ = 0;
   std::optional<std::thread::id> advancing_;  ///< Guarded by the GIL.
+  bool in_force_model_ = false;
   SignalCheck check_signals_;
 };
 

@@ -75,8 +75,7 @@ void bind_driving(pybind11::class_<Run>& type) {
            [](Run& run, Text load) { return run.simulation().add_load(read_fragment(load, detail::read_load)); })
       .def("set_load", [](Run& run, std::size_t load,
                           const Wrenchd& wrench) { run.simulation().set_load(load, wrench.force, wrench.torque); })
-      .def("add_force_model",
-           [](Run& run, std::size_t body, const ForceModel& model) { run.simulation().add_force_model(body, model); })
+      .def("add_force_model", &Run::add_force_model)
       .def("add_controller", [](Run& run, double period, const std::function<void()>& controller) {
         run.simulation().add_controller(period, [controller](Simulation&) { controller(); });
       });

@@ -1,5 +1,6 @@
 // Whole jobs: comparisons, masses and sweeps. Each runs without the GIL.
 #include <berth/io/logs/references.hpp>
+#include <berth/io/sweep/sweep.hpp>
 #include <berth/sim/mass_timeline.hpp>
 
 #include "run.hpp"
@@ -21,15 +22,35 @@ auto composites_at(const Source& source, double time) {
   for (const BodyMass& body : masses_at(file.scenario, time)) {
     composites.emplace_back(file.scenario.bodies[composites.size()].name, body.composite);
   }
-  std::vector<std::string> warnings;
-  for (const Warning& warning : file.warnings) warnings.push_back(warning.text());
-  return std::pair(composites, warnings);
+  return std::pair(composites, texts_of(file.warnings));
+}
+
+SweepResult sweep_without_gil(const Source& source, SweepOptions options) {
+  const pybind11::gil_scoped_release released;
+  const auto& [path, text, overrides] = source;
+  options.overrides = overrides;
+  options.progress = [check_signals = SignalCheck()](std::uint64_t /*done*/, std::uint64_t /*total*/) mutable {
+    check_signals();
+    return true;
+  };
+  return text ? sweep_text(*text, options, path) : sweep(path, options);
+}
+
+auto sweep_columns(const Source& source, std::optional<std::uint64_t> runs, std::uint64_t seed, unsigned threads,
+                   const std::string& out) {
+  const SweepResult result = sweep_without_gil(source, {.runs = runs, .seed = seed, .threads = threads, .out = out});
+  pybind11::list columns;
+  for (const SweepColumn& column : result.columns) {
+    columns.append(pybind11::make_tuple(column.name, column.unit, bytes_of(column.values)));
+  }
+  return std::tuple(columns, result.runs, result.failures, result.run_warnings, texts_of(result.warnings));
 }
 
 }  // namespace
 
 void bind_studies(pybind11::module_& module) {
   module.def("compare", compare_files);
+  module.def("sweep", sweep_columns);
   module.def("composites", composites_at);
 }
 
