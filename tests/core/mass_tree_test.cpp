@@ -1,4 +1,4 @@
-#include <cstring>
+#include <span>
 #include <numbers>
 #include <set>
 #include <vector>
@@ -106,11 +106,10 @@ struct Chain {
 
   template <class Edit>
   void check_refused(Status expected, Edit edit) {
-    std::array<unsigned char, sizeof tree> before{}, after{};
-    std::memcpy(before.data(), &tree, sizeof tree);
+    const auto bytes = std::as_bytes(std::span(&tree, 1));
+    const std::vector<std::byte> before(bytes.begin(), bytes.end());
     CHECK(edit() == expected);
-    std::memcpy(after.data(), &tree, sizeof tree);
-    CHECK(before == after);
+    CHECK(std::equal(before.begin(), before.end(), bytes.begin()));
   }
 };
 

@@ -74,7 +74,7 @@ MassProperties<Scalar> tour_tree(const Scalar& x, Findings<Scalar>& found) {
   found.need(tree.set_mass(c, Properties::from_inertia_about(Scalar(one + x), hub.center, hub.inertia, X)));
   found.need(tree.move(c, X.inverse()));
   found.need(tree.for_each_below(a, [&](BodyId body) { found.note(found(tree.pose_in_root(body)).position); }));
-  const Properties whole = found(tree.composite(a));
+  Properties whole = found(tree.composite(a));
   found(tree.detach(c, a));
   found.need(tree.remove_body(a));
   const PrincipalAxes<Scalar> principal = principal_axes(whole.inertia);

@@ -61,7 +61,7 @@ template <class Scalar>
   // With a repeated axis, (a, b) is cos(middle/2) times the cosine and sine of half the outer angles' sum, and (c, d)
   // is sin(middle/2) times those of half their difference. A quarter turn about the second axis brings the other
   // sequences to that form.
-  const Scalar w = rotation.w(), i = rotation.xyz()[first], j = rotation.xyz()[second];
+  const Scalar &w = rotation.w(), &i = rotation.xyz()[first], &j = rotation.xyz()[second];
   const Scalar k = parity * rotation.xyz()[3 - first - second];
   const Scalar a = repeats ? w : Scalar(w - j), b = repeats ? i : Scalar(i - k);
   const Scalar c = repeats ? j : Scalar(j + w), d = repeats ? k : Scalar(k + i);

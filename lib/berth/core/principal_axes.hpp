@@ -55,7 +55,7 @@ void jacobi_turn(Matrix3<Scalar>& tensor, Matrix3<Scalar>& axes, int p, int q) {
 template <class Scalar>
 [[nodiscard]] PrincipalAxes<Scalar> diagonalized(Matrix3<Scalar> tensor) {
   Matrix3<Scalar> axes = Matrix3<Scalar>::Identity();
-  // The error is at least squared by each sweep of three turns. Five are enough for a long double.
+  // Once it is small, the error is squared by each sweep of three turns, so eight sweeps leave room to spare.
   for (int turn = 0; turn < 3 * 8; ++turn) jacobi_turn(tensor, axes, turn % 3, (turn + 1) % 3);
   Vector3<Scalar> moments = tensor.diagonal();
   for (const int i : {0, 1, 0}) {
