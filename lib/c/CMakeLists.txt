@@ -11,3 +11,6 @@ set_target_properties(berth_c PROPERTIES UNITY_BUILD OFF)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
   set_target_properties(berth_c PROPERTIES POSITION_INDEPENDENT_CODE ON)  # cFS loads each app as a shared object.
 endif()
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT BERTH_INSTALL)
+  set_target_properties(berth_c PROPERTIES EXCLUDE_FROM_ALL ON)  # Inside another project, it is built only if it is used.
+endif()

@@ -1,6 +1,6 @@
-#include <span>
 #include <numbers>
 #include <set>
+#include <span>
 #include <vector>
 
 #include <berth/core/mass_tree.hpp>

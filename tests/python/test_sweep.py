@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from programs import BUILD, output_of
 
-PUSHED = {"berth": 1, "duration": 2, "integrator": {"method": "rk4", "step": 0.1},
+PUSHED = {"berth": 1, "duration": 2, "integrator": {"method": "rk4", "step": 0.1}, "output": {"every": 2},
           "bodies": [{"name": "ball", "mass": 2, "inertia": [1, 1, 1]}],
           "loads": [{"body": "ball", "force": [3, 0, 0]}],
           "dispersions": [{"path": "/bodies/0/mass", "uniform": [-1, 9]}]}
@@ -34,4 +34,4 @@ def test_a_sweep_gives_the_rows_of_the_program_and_says_which_runs_failed(tmp_pa
 def test_ctrl_c_stops_a_sweep(ctrl_c):
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        berth.sweep(PUSHED, {"/duration": 1e5}, runs=100_000)
+        berth.sweep(PUSHED, {"/duration": 1e5, "/output/every": 1e5}, runs=100_000)
