@@ -24,12 +24,10 @@ def gaps_by_case(options: list[str]) -> dict[str, Gaps]:
     """The mass trees are taken as one case."""
     with tempfile.NamedTemporaryFile(suffix=".json") as file:
         subprocess.run([sys.argv[1], "validate", str(FOLDER), *sys.argv[2:], "--json", file.name, *options],
-                       stdout=subprocess.DEVNULL)
+                       stdout=subprocess.DEVNULL, check=True)
         cases = json.loads(Path(file.name).read_text())["cases"]
     found: dict[str, Gaps] = {}
     for case in cases:
-        if "error" in case:
-            continue
         name = "/".join(Path(case["file"]).parts[-3:-1]).removeprefix(f"{FOLDER.name}/")
         gaps = found.setdefault("mass_tree/*" if name.startswith("mass_tree/") else name, {})
         for part in PARTS:

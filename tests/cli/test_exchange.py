@@ -85,6 +85,17 @@ def test_each_instant_with_events_ends_a_segment_before_them_and_starts_one_afte
         assert berth("compare", "out/sat.csv", f"out/{name}").stdout.endswith("pass\n")
 
 
+def test_a_tank_that_runs_dry_ends_a_segment_at_that_moment(berth):
+    engine = {"name": "engine", "point": [0, 0, 0], "direction": [1, 0, 0], "thrust": 9.80665, "isp": 35,
+              "tank": "tank", "burns": [{}]}
+    tank = {"name": "tank", "propellant": 1, "radius": 0.1, "length": 0.2}
+    scenario = berth.write({**ORBIT, "bodies": [{**SAT, "tanks": [tank], "thrusters": [engine]}]})
+    berth("run", scenario, "--out", "out", "--oem")
+    first, second = segments(berth.folder / "out/sat.oem")
+    assert first["STOP_TIME"] == second["START_TIME"] == "2019-12-31T23:59:58.250000000000"
+    assert first["rows"][-1][1:4] == second["rows"][0][1:4]
+
+
 def test_a_body_that_has_landed_gets_no_more_rows(berth):
     falling = {**SAT, "name": "stone", "state": {"position": [6.379e6, 0, 0]}}
     scenario = berth.write({**ORBIT, "bodies": [SAT, falling], "events": [{"at": 55, **BURN}]})

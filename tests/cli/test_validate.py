@@ -8,7 +8,8 @@ import pytest
 
 ADAPTIVE = ["--set", '/integrator={"method":"adaptive","tolerance":1e-13}']
 INTEGRATORS = pytest.mark.parametrize("options", [[], ADAPTIVE], ids=["own", "adaptive"])
-RECORDED = {"apollo": 1, "attach_detach_complex": 1, "attach_detach_loads": 1, "mass_tree": 21, "dyncomp": 19, "lab": 9}
+RECORDED = {"apollo": 1, "attach_detach_complex": 1, "attach_detach_loads": 1, "mass_tree": 21, "dyncomp": 19, "lab": 9,
+            "joints": 2}
 
 
 def coasting(berth, name="coast.json", log="time,x,y,z\n0,0,0,0\n0.7,1.4,0,0\n2,4,0,0\n", **changes):

@@ -89,7 +89,8 @@ TEST_CASE("a text log that cannot be trusted is refused at its line") {
   refused("t,x,y,z\n0,1,2,3\n", {"no header row", "column map"});
   refused("time,mass\n0,1\n", {"none of the 2 columns"});
   refused("time,x,y,z\n0,1,nan,3\n", {"line 2", "'nan' under 'y'"});
-  refused("time,x,y,z\n0,1,2\n1,1,2,3\n", {"line 2", "no value for 'z'"});
+  refused("time,x,y,z\n0,1,2,\n1,1,2,3\n", {"line 2", "no value for 'z'"});
+  refused("time,x,y,z,mass\n0,1,3,9\n", {"line 2", "4 fields, but the header has 5"});
   refused("time,x,y,z\n0,1,2,3,4\n", {"line 2", "5 fields"});
   refused("time,x,y,z\n1,1,2,3\n0.5,1,2,3\n", {"line 3", "goes back, from 1 s to 0.5 s"});
   refused("time,x,y,z,x\n0,1,2,3,4\n", {"two columns named 'x'"});

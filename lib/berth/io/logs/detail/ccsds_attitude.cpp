@@ -49,8 +49,9 @@ std::size_t AemRows::size() const {
   return attitude + (rates_ == Rates::none ? 0 : rates_ == Rates::derivative ? attitude : 3);
 }
 
-Eigen::Quaterniond AemRows::quaternion(std::span<const double> q) const {
-  return scalar_first_ ? Eigen::Quaterniond(q[0], q[1], q[2], q[3]) : Eigen::Quaterniond(q[3], q[0], q[1], q[2]);
+Eigen::Quaterniond AemRows::quaternion(std::span<const double> numbers) const {
+  return scalar_first_ ? Eigen::Quaterniond(numbers[0], numbers[1], numbers[2], numbers[3])
+                       : Eigen::Quaterniond(numbers[3], numbers[0], numbers[1], numbers[2]);
 }
 
 /// Of the frame that the rotation ends at, in its own axes.

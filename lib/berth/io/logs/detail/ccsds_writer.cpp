@@ -160,6 +160,8 @@ class CcsdsWriter final : public LogWriter {
   }
 
   void on_event(const EventReport& report, const Simulation& simulation) override {
+    // A tank that runs dry changes no state, so it comes unannounced.
+    if (report.kind != "surface" && events_time_ != simulation.time()) before_events(simulation);
     for (Track& track : tracks_) {
       if (report.kind == "surface") {
         track.landed = track.landed || root_of(track.body, simulation) == report.trees.at(0).root;
@@ -201,7 +203,7 @@ class CcsdsWriter final : public LogWriter {
   WorldSetting setting_;
   std::vector<Track> tracks_;
   std::vector<std::size_t> slots_;  // By body.
-  double events_time_ = 0;
+  double events_time_ = 0;          ///< Of the latest instant with events.
 };
 
 }  // namespace

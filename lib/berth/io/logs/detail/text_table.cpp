@@ -29,13 +29,14 @@ class TextTable final : public Table {
     const std::size_t last = columns_.size() - 1;
     last_above_.assign(started_ ? rows_.field(last) : "");
     if (!rows_.next()) return false;
-    if (rows_.size() > columns_.size()) {
-      fail(fmt::format("the row has {} fields, but the header has {}", rows_.size(), columns_.size()));
-    }
-    const bool doubtful = last_is_read_ && !looks_whole(rows_.field(last), last_above_);
-    if (rows_.unfinished() && (rows_.size() < columns_.size() || doubtful)) {
+    const bool is_short = rows_.written_size() < columns_.size();
+    if (rows_.unfinished() && (is_short || (last_is_read_ && !looks_whole(rows_.field(last), last_above_)))) {
       warn(std::string(cut_row_warning));
       return false;
+    }
+    // With a field too many or too few, those after it would be under the wrong names.
+    if (is_short || rows_.size() > columns_.size()) {
+      fail(fmt::format("the row has {} fields, but the header has {}", rows_.written_size(), columns_.size()));
     }
     started_ = true;
     return true;

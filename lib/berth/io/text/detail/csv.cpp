@@ -104,6 +104,7 @@ void CsvReader::read_row() {
     more = !unfinished_ && rest_[0] != '\n';
     if (!unfinished_) rest_.remove_prefix(1);
   }
+  written_size_ = fields_.size();
   while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
 }
 

@@ -23,6 +23,9 @@ class CsvReader {
   /// The number of fields in the row, less any empty ones at its end.
   [[nodiscard]] std::size_t size() const { return fields_.size(); }
 
+  /// With the empty ones at its end.
+  [[nodiscard]] std::size_t written_size() const { return written_size_; }
+
   /// Without its quotes and padding, and empty past the end of the row. It lasts until the next row.
   [[nodiscard]] std::string_view field(std::size_t index) const { return index < size() ? fields_[index] : ""; }
 
@@ -54,6 +57,7 @@ class CsvReader {
   std::vector<std::string_view> fields_;
   std::deque<std::string> unescaped_;  ///< The row's fields that had doubled quotes.
   std::string respelt_;
+  std::size_t written_size_ = 0;
   std::size_t line_ = 0, next_line_ = 1;
   bool unfinished_ = false;
 };
