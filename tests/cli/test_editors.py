@@ -14,7 +14,8 @@ def schema(berth):
 
 
 def scenario_files(*folders):
-    return [path for folder in folders for path in sorted(folder.rglob("*.json")) if '"berth"' in path.read_text()[:200]]
+    files = [path for folder in folders for path in sorted(folder.rglob("*.json"))]
+    return [path for path in files if '"berth"' in path.read_text()[:200]]
 
 
 def objects_in(schema, node, value, pointer=""):
@@ -53,7 +54,8 @@ def test_the_schema_is_sound_and_describes_every_key(schema):
 def test_the_schema_has_the_very_keys_that_the_readers_ask_for(schema, source):
     described = {key for node in parts_of(schema) for key in node.get("properties", {})}
     readers = "".join(path.read_text() for path in (source / "lib/berth/io").rglob("*.cpp"))
-    allowed = {key for keys in re.findall(r"allow\(\s*\{(.*?)\}", readers, re.S) for key in re.findall(r'"(.*?)"', keys)}
+    lists = re.findall(r"allow\(\s*\{(.*?)\}", readers, re.S)
+    allowed = {key for keys in lists for key in re.findall(r'"(.*?)"', keys)}
     assert allowed - described == set()
     assert {key for key in described if f'"{key}"' not in readers} == set()
 
@@ -100,8 +102,9 @@ def test_new_starts_from_each_example_with_its_files_and_replaces_nothing(berth,
 
 def test_bash_completes_commands_and_their_options(berth):
     def completions(*words):
-        script = f'{berth("completion", "bash").stdout}\nCOMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _berth; echo "${{COMPREPLY[@]}}"'
-        return subprocess.run(["bash", "-c", script, "-", "berth", *words], capture_output=True, text=True).stdout.split()
+        script = berth("completion", "bash").stdout
+        script += 'COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _berth; echo "${COMPREPLY[@]}"'
+        return subprocess.check_output(["bash", "-c", script, "-", "berth", *words], text=True).split()
 
     assert completions("ru") == ["run"]
     assert completions("run", "a.json", "--check") == ["--checkpoint-every"]

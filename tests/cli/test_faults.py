@@ -24,7 +24,8 @@ LONG = {
     "events": [{"at": 700, "detach": {"body": "lid"}},
                {"when": {"body": "lid", "to": "ball", "distance": 100, "delay": 900},
                 "delta_v": {"body": "lid", "velocity": [1, 0, 0]}},
-               {"when": {"body": "ball", "node": "descending", "after": 2800}, "set_mass": {"body": "ball", "mass": 1}}],
+               {"when": {"body": "ball", "node": "descending", "after": 2800},
+                "set_mass": {"body": "ball", "mass": 1}}],
 }
 
 
@@ -176,7 +177,8 @@ def test_a_new_run_removes_only_what_the_last_one_wrote(berth):
 
 def test_no_name_writes_outside_the_folder(berth):
     names = ["../up", "/etc/x", "a\\b", "..", "a%2Fb", "a/b", "NUL", "Stage 1, \"S-IC\"", "é"]
-    berth("run", berth.write({"duration": 0, "bodies": [{**BALL, "name": name} for name in names]}), "--out", "deep/out")
+    scenario = berth.write({"duration": 0, "bodies": [{**BALL, "name": name} for name in names]})
+    berth("run", scenario, "--out", "deep/out")
     record = berth.json("deep/out/run.json")
     assert [body["name"] for body in record["bodies"]] == names
     assert set(os.listdir(berth.folder / "deep/out")) == {"run.json", *record["files"]}

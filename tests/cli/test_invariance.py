@@ -27,15 +27,18 @@ def random_scenario(seed):
                 "body_axes": {"rotation_vector": vector(2)}, "points": {"p": pose(), "q": pose()}, **rest}
 
     def state():
-        return {"position": vector(5), "velocity": vector(1), "attitude": {"rotation_vector": vector(2)}, "rate": vector(0.3)}
+        return {"position": vector(5), "velocity": vector(1), "attitude": {"rotation_vector": vector(2)},
+                "rate": vector(0.3)}
 
     return {
         "duration": 5, "output": {"every": 0.5}, "rules": ["jeod", "conserving"][seed % 2],
         "integrator": [{"method": "rk4", "step": 0.01}, {"tolerance": 1e-13}][seed // 2 % 2],
         "environment": {"uniform_gravity": vector(1)},
-        "bodies": [body("a", state=state()), body("b", attach={"to": "a", **pose()}), body("c", attach={"to": "a", **pose()}),
-                   body("d"), body("e", attach={"to": "d", "point": "p", "to_point": "q"}, state=state())],
-        "loads": [{"body": "b", "force": vector(30), "point": "p", "start": 0.3}, {"body": "e", "torque": vector(30), "stop": 4.2}],
+        "bodies": [body("a", state=state()), body("b", attach={"to": "a", **pose()}),
+                   body("c", attach={"to": "a", **pose()}), body("d"),
+                   body("e", attach={"to": "d", "point": "p", "to_point": "q"}, state=state())],
+        "loads": [{"body": "b", "force": vector(30), "point": "p", "start": 0.3},
+                  {"body": "e", "torque": vector(30), "stop": 4.2}],
         "events": [{"at": 1, "attach": {"body": "e", "point": "q", "to": "c", "to_point": "p"}},
                    {"at": 2, "move": {"body": "b", **pose()}}, {"at": 3, "set_mass": {"body": "d", "mass": 15.0}},
                    {"at": 4, "detach": {"body": "e", "from": "c", "impulse": 40.0}}],
@@ -56,8 +59,9 @@ def assert_same(rows, expected, turn=Rotation.identity(), shift=(0, 0, 0)):
 
 
 def in_us_units(node, key=None):
-    units = {"mass": ("lb", POUND), "center_of_mass": ("ft", FOOT), "position": ("in", FOOT / 12), "velocity": ("ft/s", FOOT),
-             "inertia": ("lb*ft2", POUND * FOOT**2), "rate": ("deg/s", np.pi / 180), "rotation_vector": ("deg", np.pi / 180),
+    units = {"mass": ("lb", POUND), "center_of_mass": ("ft", FOOT), "position": ("in", FOOT / 12),
+             "velocity": ("ft/s", FOOT), "rotation_vector": ("deg", np.pi / 180),
+             "inertia": ("lb*ft2", POUND * FOOT**2), "rate": ("deg/s", np.pi / 180),
              "force": ("lbf", POUND * 9.80665), "torque": ("ft*lbf", FOOT * POUND * 9.80665), "at": ("min", 60),
              "impulse": ("lbf*s", POUND * 9.80665), "uniform_gravity": ("ft/s2", FOOT), "start": ("ms", 1e-3)}
     if key in units:
@@ -78,7 +82,8 @@ def test_the_physics_does_not_depend_on_how_it_is_written(berth, seed):
     for state in (body["state"] for body in moved["bodies"] if "state" in body):
         state["position"] = list(turn.apply(state["position"]) + shift)
         state["velocity"] = list(turn.apply(state["velocity"]))
-        state["attitude"] = {"matrix": (turn * Rotation.from_rotvec(state["attitude"]["rotation_vector"])).as_matrix().tolist()}
+        attitude = turn * Rotation.from_rotvec(state["attitude"]["rotation_vector"])
+        state["attitude"] = {"matrix": attitude.as_matrix().tolist()}
     assert_same(trajectories(berth, moved), expected, turn, shift)
 
     assert_same(trajectories(berth, in_us_units(scenario)), expected)

@@ -37,7 +37,8 @@ def test_bad_usage_and_bad_input_exit_with_2_and_write_nothing(berth):
     assert "none.json" in berth("run", "none.json", status=2).stderr
     assert "not a unit of time" in berth("run", "scenario.json", "--checkpoint-every", "3 m", status=2).stderr
     for command in ("run", "check"):
-        assert "/bodies/0/mass: -2 must not" in berth(command, "scenario.json", "--set", "/bodies/0/mass=-2", status=2).stderr
+        refused = berth(command, "scenario.json", "--set", "/bodies/0/mass=-2", status=2)
+        assert "/bodies/0/mass: -2 must not" in refused.stderr
     assert "Subcommands" in berth(status=2).stderr
     assert "--set" in berth("run", "--help").stdout
     assert "ok: 1 body" in berth("check", "scenario.json").stdout
