@@ -31,6 +31,7 @@ berth_add_tests(sim berth::berth)
 berth_add_tests(c berth::c)
 include(Programs.cmake)
 berth_add_tests(mechanism berth::berth)
+berth_add_tests(sweep berth::berth)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GEOGRAPHICLIB REQUIRED IMPORTED_TARGET geographiclib)

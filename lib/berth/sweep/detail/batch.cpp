@@ -16,8 +16,10 @@ class Batch {
   std::vector<RunOutcome> run(VectorUnit unit) && {
     const bool in_lanes = unit != VectorUnit::scalar && trials_.size() > 1;
     for (std::size_t i = 0; i < trials_.size(); ++i) go(i, in_lanes);
-    for (std::vector<PlainLeg*> legs = offered(); !legs.empty(); legs = offered()) {
-      take_legs_in_lanes(std::move(legs), unit, cancelled_);
+    while (std::any_of(trials_.begin(), trials_.end(), [](const auto& trial) { return trial != nullptr; })) {
+      for (const auto method : {IntegratorSpec::Method::rk4, IntegratorSpec::Method::midpoint}) {
+        take_legs_in_lanes(offered(method), method, unit, cancelled_);
+      }
       for (std::size_t i = 0; i < trials_.size(); ++i) {
         if (!trials_[i]) continue;
         for (const PlainLeg& leg : trials_[i]->legs()) outcomes_[i].used_lanes |= leg.taken > 0;
@@ -34,8 +36,8 @@ class Batch {
     std::unique_ptr<Trial>& trial = trials_[index];
     RunOutcome& outcome = outcomes_[index];
     try {
-      if (!trial) trial = std::make_unique<Trial>(scenario_(index), wanted_, cancelled_);
-      trial->go(in_lanes && suits_lanes(trial->simulation().scenario()));
+      if (!trial) trial = std::make_unique<Trial>(scenario_(index), in_lanes, wanted_, cancelled_);
+      trial->go();
       if (!trial->simulation().finished()) return;
       trial->append_results(outcome.results);
       outcome.warnings = trial->simulation().warnings();
@@ -50,10 +52,10 @@ class Batch {
     }
   }
 
-  std::vector<PlainLeg*> offered() {
+  std::vector<PlainLeg*> offered(IntegratorSpec::Method method) {
     std::vector<PlainLeg*> legs;
     for (const std::unique_ptr<Trial>& trial : trials_) {
-      if (!trial) continue;
+      if (!trial || trial->simulation().scenario().integrator.method != method) continue;
       for (PlainLeg& leg : trial->legs()) legs.push_back(&leg);
     }
     return legs;
@@ -67,8 +69,6 @@ class Batch {
 };
 
 }  // namespace
-
-bool suits_lanes(const Scenario& scenario) { return scenario.integrator.method == IntegratorSpec::Method::rk4; }
 
 std::vector<RunOutcome> run_batch(std::size_t count, const std::function<Scenario(std::size_t)>& scenario,
                                   const Wanted& wanted, VectorUnit unit, const std::atomic<bool>& cancelled) {

@@ -15,9 +15,6 @@ struct RunOutcome {
   bool used_lanes = false;
 };
 
-/// Whether runs of this scenario can have plain legs at all.
-[[nodiscard]] bool suits_lanes(const Scenario& scenario);
-
 /// `scenario(i)` gives the run with index i of `count`, or throws an Error. With a `scalar` unit the runs go one at a
 /// time; the outcomes are the same either way. Throws Cancelled.
 [[nodiscard]] std::vector<RunOutcome> run_batch(std::size_t count, const std::function<Scenario(std::size_t)>& scenario,

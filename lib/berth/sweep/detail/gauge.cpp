@@ -6,11 +6,15 @@
 namespace berth::detail {
 
 Gauge::Gauge(const Measure& measure, const Engine& engine)
-    : measure_(measure), engine_(engine), sign_(measure.taken == Measure::Taken::most ? -1 : 1) {
+    : measure_(measure),
+      engine_(engine),
+      sign_(measure.taken == Measure::Taken::most ? -1 : 1),
+      start_{measure.start},
+      stop_{measure.stop} {
   if (!measure.body.empty()) here_ = place_of(measure.body, measure.point);
   if (!measure.to.empty()) there_ = place_of(measure.to, measure.to_point);
-  resolve(measure.start, start_);
-  resolve(measure.stop, stop_);
+  resolve(start_);
+  resolve(stop_);
 }
 
 Gauge::Place Gauge::place_of(const std::string& body, const Spot& spot) const {
@@ -21,12 +25,20 @@ Gauge::Place Gauge::place_of(const std::string& body, const Spot& spot) const {
   return place;
 }
 
-void Gauge::resolve(const Moment& moment, std::optional<double>& time) const {
-  if (!moment.event) time = moment.delay;
+void Gauge::resolve(Edge& edge) const {
+  const Moment& moment = edge.moment;
+  if (!moment.follows_event()) edge.time = moment.delay;
   const std::vector<EventReport>& events = engine_.events();
-  for (std::size_t i = events_seen_; i < events.size() && !time; ++i) {
-    if (events[i].index == moment.event) time = events[i].time + moment.delay;
+  for (std::size_t i = events_seen_; i < events.size() && !edge.time; ++i) {
+    const bool counts = moment.event ? events[i].index == moment.event : events[i].kind == moment.kind;
+    if (counts && ++edge.occurrences == moment.occurrence) edge.time = events[i].time + moment.delay;
   }
+}
+
+std::optional<double> Gauge::foreseen(const Edge& edge) const {
+  if (edge.time || !edge.moment.event) return edge.time;
+  const auto* planned = std::get_if<double>(&engine_.scenario().events[*edge.moment.event].when);
+  return planned != nullptr ? std::optional(*planned) : std::nullopt;
 }
 
 FrameStated Gauge::state(const Place& place, double time) const {
@@ -42,7 +54,7 @@ double Gauge::rate(double time) const {
 
 Gauge::Look Gauge::look(double time, double begin, double end) const {
   using Quantity = Measure::Quantity;
-  if (measure_.quantity == Quantity::time) return {time, time};
+  if (measure_.quantity == Quantity::time) return {time, *start_.time};
   if (measure_.quantity == Quantity::rate) {
     // The slope is a difference over a small share of the span, and a change within rounding is none.
     const double moment = 1e-4 * (end - begin), rounding = 16 * std::numeric_limits<double>::epsilon();
@@ -67,38 +79,34 @@ void Gauge::consider(const Look& look) {
 
 bool Gauge::is_open() const {
   const double now = engine_.time();
-  return measure_.taken != Measure::Taken::at_start && start_ && !earlier(now, *start_) &&
-         (!stop_ || earlier(now, *stop_));
+  return measure_.taken != Measure::Taken::at_start && !earlier(now, start_.time.value_or(never)) &&
+         earlier(now, stop_.time.value_or(never));
 }
 
 void Gauge::visit() {
   if (events_seen_ != engine_.events().size()) {
-    resolve(measure_.start, start_);
-    resolve(measure_.stop, stop_);
+    resolve(start_);
+    resolve(stop_);
     events_seen_ = engine_.events().size();
     carried_.reset();
   }
   const double now = engine_.time();
-  const bool due = measure_.taken == Measure::Taken::at_start && !best_ && start_ &&
-                   (*start_ == never ? engine_.finished() : !earlier(now, *start_));
+  const bool due = measure_.taken == Measure::Taken::at_start && !best_ && start_.time &&
+                   (start_.time == never ? engine_.finished() : !earlier(now, *start_.time));
   if (due || (is_open() && !carried_)) consider(look(now, now, now));
 }
 
 double Gauge::next_edge() const {
-  double edge = never;
-  const auto consider_edge = [&](const Moment& moment, const std::optional<double>& known) {
-    const auto* planned = known ? &*known : std::get_if<double>(&engine_.scenario().events[*moment.event].when);
-    if (planned != nullptr && earlier(engine_.time(), *planned)) edge = std::min(edge, *planned);
-  };
-  consider_edge(measure_.start, start_);
-  consider_edge(measure_.stop, stop_);
-  return edge;
+  double next = never;
+  for (const double time : {foreseen(start_).value_or(never), foreseen(stop_).value_or(never)}) {
+    if (earlier(engine_.time(), time)) next = std::min(next, time);
+  }
+  return next;
 }
 
 bool Gauge::needs_each_step() const {
-  // There is no telling when a condition will be met.
-  return is_open() ||
-         (!start_ && std::holds_alternative<Condition>(engine_.scenario().events[*measure_.start.event].when));
+  // An event's time can be looked up afterwards, but the state at that time cannot.
+  return is_open() || (!foreseen(start_) && measure_.quantity != Measure::Quantity::time);
 }
 
 void Gauge::scan(double end) {

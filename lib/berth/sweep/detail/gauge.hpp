@@ -35,6 +35,12 @@ class Gauge {
     std::size_t body = 0;
     std::optional<Posed> X_SF;  ///< By default the body frame.
   };
+  /// The start or the stop.
+  struct Edge {
+    const Moment& moment;
+    std::optional<double> time;  ///< Empty until its event has happened.
+    std::size_t occurrences = 0;
+  };
 
   [[nodiscard]] Place place_of(const std::string& body, const Spot& spot) const;
   [[nodiscard]] FrameStated state(const Place& place, double time) const;
@@ -43,14 +49,16 @@ class Gauge {
   [[nodiscard]] Look look(double time, double begin, double end) const;
   void scan_piece(Look from, Look to, double begin, double end);
   void consider(const Look& look);
-  void resolve(const Moment& moment, std::optional<double>& time) const;
+  void resolve(Edge& edge) const;
+  /// When the clock must stop for an edge, if that can be told yet.
+  [[nodiscard]] std::optional<double> foreseen(const Edge& edge) const;
   [[nodiscard]] bool is_open() const;
 
   const Measure& measure_;
   const Engine& engine_;
   Place here_, there_;
   double sign_;
-  std::optional<double> start_, stop_;  // Empty until their events have happened.
+  Edge start_, stop_;
   std::size_t events_seen_ = 0;
   std::optional<Look> best_;
   std::optional<Look> carried_;  // The end of the last span, if all is smooth across it.

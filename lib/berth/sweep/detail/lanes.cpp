@@ -78,52 +78,62 @@ struct PackedLegs {
   }
 };
 
+/// Where the acceleration does not depend on the attitude, RK4 need not work out its stages' attitudes.
+enum class LaneRule : std::uint8_t { rk4, oriented_rk4, midpoint };
+
 /// Takes at least one step and at most `count`, and says how many. It stops once any lane is low.
-template <bool Oriented, int Width>
+template <LaneRule Rule, int Width>
 inline std::int64_t step_packed(PackedLegs<Width>& legs, std::int64_t count) {
   using Scalar = Pack<Width>;
   FrameState<Scalar> center = legs.center;
   RoundingCarry<Scalar> carry = legs.carry;
   std::int64_t taken = 0;
+  const auto accelerate = [&](const Scalar& /*dt*/, const FrameState<Scalar>& state) {
+    return legs.model.template accelerate<Rule != LaneRule::rk4>(state);
+  };
   do {
-    rk4_step(center, carry, legs.h, [&](const Scalar& /*dt*/, const FrameState<Scalar>& state) {
-      return legs.model.template accelerate<Oriented>(state);
-    });
+    if constexpr (Rule == LaneRule::midpoint) {
+      midpoint_step(center, carry, legs.h, accelerate);
+    } else {
+      rk4_step(center, carry, legs.h, accelerate);
+    }
   } while (++taken < count && lanes_under(dot(center.position, center.position), legs.low_radius_squared) == 0);
   legs.center = center;
   legs.carry = carry;
   return taken;
 }
 
-template <bool Oriented>
+template <LaneRule Rule>
 [[gnu::flatten]] std::int64_t step_lanes(PackedLegs<2>& legs, std::int64_t count) {
-  return step_packed<Oriented>(legs, count);
+  return step_packed<Rule>(legs, count);
 }
 
 #if defined(__x86_64__)
-template <bool Oriented>
+template <LaneRule Rule>
 [[gnu::flatten, gnu::target("avx2")]] std::int64_t step_lanes(PackedLegs<4>& legs, std::int64_t count) {
-  return step_packed<Oriented>(legs, count);
+  return step_packed<Rule>(legs, count);
 }
 
-template <bool Oriented>
+template <LaneRule Rule>
 [[gnu::flatten, gnu::target("avx512f")]] std::int64_t step_lanes(PackedLegs<8>& legs, std::int64_t count) {
-  return step_packed<Oriented>(legs, count);
+  return step_packed<Rule>(legs, count);
 }
 #endif
 
 template <int Width>
-void take_steps(LaneLegs legs, std::int64_t count) {
+void take_steps(LaneLegs legs, std::int64_t count, IntegratorSpec::Method method) {
   PackedLegs<Width> packed(legs);
-  packed.unpack(legs, packed.model.is_oriented() ? step_lanes<true>(packed, count) : step_lanes<false>(packed, count));
+  packed.unpack(legs, method == IntegratorSpec::Method::midpoint ? step_lanes<LaneRule::midpoint>(packed, count)
+                      : packed.model.is_oriented()               ? step_lanes<LaneRule::oriented_rk4>(packed, count)
+                                                                 : step_lanes<LaneRule::rk4>(packed, count));
 }
 
-void take_steps(LaneLegs legs, std::int64_t count, [[maybe_unused]] VectorUnit unit) {
+void take_steps(LaneLegs legs, std::int64_t count, IntegratorSpec::Method method, [[maybe_unused]] VectorUnit unit) {
 #if defined(__x86_64__)
-  if (unit == VectorUnit::avx512) return take_steps<8>(legs, count);
-  if (unit == VectorUnit::avx2) return take_steps<4>(legs, count);
+  if (unit == VectorUnit::avx512) return take_steps<8>(legs, count, method);
+  if (unit == VectorUnit::avx2) return take_steps<4>(legs, count, method);
 #endif
-  take_steps<2>(legs, count);
+  take_steps<2>(legs, count, method);
 }
 
 std::int64_t steps_left(const PlainLeg* leg) {
@@ -133,7 +143,8 @@ std::int64_t steps_left(const PlainLeg* leg) {
 
 }  // namespace
 
-void take_legs_in_lanes(std::vector<PlainLeg*> legs, VectorUnit unit, const std::atomic<bool>& cancelled) {
+void take_legs_in_lanes(std::vector<PlainLeg*> legs, IntegratorSpec::Method method, VectorUnit unit,
+                        const std::atomic<bool>& cancelled) {
   constexpr std::int64_t steps_between_pauses = 1 << 16;  // About a hundredth of a second.
   // Those with the most steps to go share a register, and as each ends the next in line takes its lane.
   std::sort(legs.begin(), legs.end(), [](const PlainLeg* a, const PlainLeg* b) {
@@ -153,7 +164,7 @@ void take_legs_in_lanes(std::vector<PlainLeg*> legs, VectorUnit unit, const std:
     }
     std::int64_t count = steps_between_pauses;
     for (const PlainLeg* leg : aboard) count = std::min(count, steps_left(leg));
-    if (count > 0) take_steps(aboard, count, unit);
+    if (count > 0) take_steps(aboard, count, method, unit);
   }
 }
 

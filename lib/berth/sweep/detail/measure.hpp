@@ -12,10 +12,14 @@
 
 namespace berth::detail {
 
-/// A time from the start of the run, or from the first time that one of the scenario's events happens.
+/// A delay from the start of the run, or from something that happens in it.
 struct Moment {
-  std::optional<std::size_t> event;
   double delay = 0;
+  std::optional<std::size_t> event;  ///< One of the scenario's,
+  std::string kind;                  ///< or else any EventReport of this kind.
+  std::size_t occurrence = 1;        ///< Which of those, counted from 1.
+
+  [[nodiscard]] bool follows_event() const { return event || !kind.empty(); }
 };
 
 struct Measure {
@@ -31,7 +35,7 @@ struct Measure {
   std::string name;
   Quantity quantity = Quantity::time;
   Taken taken = Taken::at_start;  ///< A `start` of never is the end of the run.
-  Moment start, stop{{}, never};
+  Moment start, stop{never};
   std::string body, to;
   Spot point, to_point;            ///< By default each body's own centre of mass.
   std::optional<Vector3d> across;  ///< In body axes.

@@ -6,12 +6,13 @@
 namespace berth::detail {
 namespace {
 
-/// Samples end steps, so they stay unless each falls where a fixed step ends anyway. With a condition they always stay:
-/// a sample's time may be a rounding away from the step's, and the search for a passage would show it.
+/// Samples end steps, so they stay unless each falls where a fixed step ends anyway. With a condition or a mechanism
+/// they always stay: a sample's time may be a rounding away from the step's, and the search for a passage would show
+/// it.
 Scenario without_rows(Scenario scenario) {
   scenario.output.bodies.emplace();
   const auto is_conditional = [](const Event& event) { return std::holds_alternative<Condition>(event.when); };
-  if (scenario.integrator.method == IntegratorSpec::Method::adaptive || !(scenario.duration > 0) ||
+  if (!suits_lanes(scenario) || !(scenario.duration > 0) ||
       std::any_of(scenario.events.begin(), scenario.events.end(), is_conditional)) {
     return scenario;
   }
@@ -24,8 +25,24 @@ Scenario without_rows(Scenario scenario) {
 
 }  // namespace
 
-Trial::Trial(Scenario scenario, const Wanted& wanted, const std::atomic<bool>& cancelled)
-    : wanted_(wanted),
+bool suits_lanes(const Scenario& scenario) {
+  using Method = IntegratorSpec::Method;
+  const auto is_rigid = [](const Attach* attach) {
+    return attach == nullptr || attach->joint.type == JointType::fixed;
+  };
+  // A mechanism may call for a stop at any step, and that ends the steps of every other tree too.
+  return (scenario.integrator.method == Method::rk4 || scenario.integrator.method == Method::midpoint) &&
+         std::all_of(scenario.bodies.begin(), scenario.bodies.end(),
+                     [&](const BodySpec& body) {
+                       return body.equipment.empty() && is_rigid(body.attach ? &*body.attach : nullptr);
+                     }) &&
+         std::all_of(scenario.events.begin(), scenario.events.end(),
+                     [&](const Event& event) { return is_rigid(std::get_if<Attach>(&event.action)); });
+}
+
+Trial::Trial(Scenario scenario, bool offer_legs, const Wanted& wanted, const std::atomic<bool>& cancelled)
+    : offers_legs_(offer_legs && suits_lanes(scenario)),
+      wanted_(wanted),
       cancelled_(cancelled),
       simulation_(without_rows(std::move(scenario))),
       engine_(Engine::of(simulation_)) {
@@ -43,7 +60,7 @@ void Trial::advance_to(double time) {
   for (Gauge& gauge : gauges_) gauge.visit();
 }
 
-void Trial::go(bool offer_legs) {
+void Trial::go() {
   for (std::size_t i = 0; i < legs_.size(); ++i) flights_[i]->accept(legs_[i]);
   legs_.clear();
   flights_.clear();
@@ -53,7 +70,7 @@ void Trial::go(bool offer_legs) {
     if (std::any_of(gauges_.begin(), gauges_.end(), [](const Gauge& gauge) { return gauge.needs_each_step(); })) {
       if (const double end = engine_.look_ahead(); !earlier(next_, end)) next_ = end;
       for (Gauge& gauge : gauges_) gauge.scan(next_);
-    } else if (offer_legs) {
+    } else if (offers_legs_) {
       if (const double stop = engine_.next_stop(); !earlier(next_, stop)) next_ = stop;
       if (!engine_.is_watching()) find_legs(next_);
       if (!legs_.empty()) return;

@@ -20,17 +20,20 @@ struct Wanted {
   std::vector<std::string> bodies;  ///< Those whose final states are kept.
 };
 
+/// Whether runs of this scenario can have plain legs at all.
+[[nodiscard]] bool suits_lanes(const Scenario& scenario);
+
 /// It takes the very steps that `berth run` would. Its members throw what a Simulation does, and Cancelled.
 class Trial : private Observer {
  public:
   /// The last two must outlive it.
-  Trial(Scenario scenario, const Wanted& wanted, const std::atomic<bool>& cancelled);
+  Trial(Scenario scenario, bool offer_legs, const Wanted& wanted, const std::atomic<bool>& cancelled);
   Trial(const Trial&) = delete;
   Trial& operator=(const Trial&) = delete;
 
   /// Goes on to the end of the run. With `offer_legs` it stops short once it has legs(). Take as much of those as is
   /// convenient, and then call it again.
-  void go(bool offer_legs);
+  void go();
   [[nodiscard]] std::vector<PlainLeg>& legs() { return legs_; }
   [[nodiscard]] const Simulation& simulation() const { return simulation_; }
 
@@ -42,6 +45,7 @@ class Trial : private Observer {
   void advance_to(double time);
   void find_legs(double target);
 
+  bool offers_legs_;
   const Wanted& wanted_;
   const std::atomic<bool>& cancelled_;
   Simulation simulation_;

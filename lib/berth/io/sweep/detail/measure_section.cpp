@@ -3,6 +3,7 @@
 
 #include <berth/io/scenario/detail/sections.hpp>
 #include <berth/io/sweep/detail/plan.hpp>
+#include <berth/support/detail/limits.hpp>
 #include <berth/support/detail/words.hpp>
 
 namespace berth::detail {
@@ -43,11 +44,25 @@ std::size_t read_event_index(const JsonNode& node, const Scenario& scenario) {
   return *found;
 }
 
+Moment read_event_moment(const JsonNode& node, const Scenario& scenario) {
+  node.allow({"event", "kind", "occurrence", "delay"});
+  Moment moment;
+  if (node.one_of({"event", "kind"}) == "event") {
+    moment.event = read_event_index(node.at("event"), scenario);
+  } else {
+    const JsonNode::Keys kinds{"surface", "latch", "limit", "empty"};
+    moment.kind = kinds[node.at("kind").choice(kinds)];
+  }
+  if (node.has("occurrence")) {
+    moment.occurrence = static_cast<std::size_t>(node.at("occurrence").integer(1, limits::repeated_events));
+  }
+  if (node.has("delay")) moment.delay = node.at("delay").not_negative(dimension::time);
+  return moment;
+}
+
 Moment read_moment(const JsonNode& node, const Scenario& scenario) {
-  if (!node.is_object() || is_wrapper(node)) return {{}, node.not_negative(dimension::time)};
-  node.allow({"event", "delay"});
-  return {read_event_index(node.at("event"), scenario),
-          node.has("delay") ? node.at("delay").not_negative(dimension::time) : 0};
+  return node.is_object() && !is_wrapper(node) ? read_event_moment(node, scenario)
+                                               : Moment{node.not_negative(dimension::time)};
 }
 
 /// Gives the body's name, and reads the spot on it.
@@ -67,12 +82,14 @@ std::string read_body_and_spot(const JsonNode& node, std::string_view body_key, 
 
 void read_window(const JsonNode& node, const Scenario& scenario, Measure& measure) {
   if (measure.taken == Measure::Taken::at_start) {
-    measure.start = node.has("at") ? read_moment(node.at("at"), scenario) : Moment{{}, never};
+    measure.start = node.has("at") ? read_moment(node.at("at"), scenario) : Moment{never};
     return;
   }
   if (node.has("start")) measure.start = read_moment(node.at("start"), scenario);
   if (node.has("stop")) measure.stop = read_moment(node.at("stop"), scenario);
-  if (measure.start.event == measure.stop.event && measure.stop.delay <= measure.start.delay) {
+  const Moment &start = measure.start, &stop = measure.stop;
+  if (start.event == stop.event && start.kind == stop.kind && start.occurrence == stop.occurrence &&
+      stop.delay <= start.delay) {
     node.at("stop").refuse("must be after the start");
   }
 }
@@ -113,7 +130,9 @@ Measure read_measure(const JsonNode& node, const Scenario& scenario) {
   measure.worst =
       node.has("worst") ? static_cast<Worst>(node.at("worst").choice({"low", "high", "either"})) : kind.worst;
   if (kind.quantity == Measure::Quantity::time) {
-    measure.start.event = read_event_index(node.at(key), scenario);
+    const JsonNode event = node.at(key);
+    measure.start =
+        event.is_object() ? read_event_moment(event, scenario) : Moment{0, read_event_index(event, scenario)};
   } else {
     read_subject(node.at(key), scenario, measure);
   }

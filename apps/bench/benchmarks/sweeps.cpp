@@ -1,0 +1,89 @@
+// Sweeps: on all cores, in vector lanes, and at ten times the size.
+#include <bench/harness.hpp>
+#include <fmt/core.h>
+
+#include <berth/io/sweep/detail/sweep_job.hpp>
+#include <berth/io/text/detail/text_file.hpp>
+
+namespace berth::bench {
+namespace {
+
+using detail::VectorUnit;
+
+/// Half an hour in orbit at JEOD's method and step, which is 57,600 steps a run.
+constexpr const char* orbit = R"({
+  "berth": 1, "duration": 1800, "integrator": {"method": "rk4", "step": 0.03125},
+  "environment": {"central_body": "earth", "gravity": {"mu": 3.986004415e14}},
+  "bodies": [{"name": "a", "mass": 1000, "inertia": [[900, 10, 20], [10, 1200, 30], [20, 30, 1500]],
+              "state": {"orbit": {"semi_major_axis": 6.8e6, "inclination": 0.9}, "rate": [0.01, 0.02, 0.01]}}],
+  "dispersions": [{"path": "/bodies/0/inertia", "normal": {"sigma": 5}},
+                  {"path": "/bodies/0/state/orbit/semi_major_axis", "normal": {"sigma": 1000}},
+                  {"path": "/bodies/0/state/rate", "normal": {"sigma": 0.002}}]})";
+
+std::string separation_path() { return source_path("scenarios/stage_separation.json").string(); }
+
+std::vector<std::string> sweep_command(int runs, const std::string& out, const std::vector<std::string>& options) {
+  std::vector<std::string> command{program_path(),       "sweep", separation_path(),         "--runs",
+                                   std::to_string(runs), "--out", scratch_path(out).string()};
+  command.insert(command.end(), options.begin(), options.end());
+  return command;
+}
+
+void race_lanes(const std::string& work, const std::string& text, SweepOptions options, VectorUnit unit,
+                std::optional<Target> target) {
+  if (!detail::is_available(unit)) return skip(work, "this processor does not have it");
+  options.threads = 1;
+  const auto rows = [&](VectorUnit used) {
+    detail::SweepJob job(text, "scenario", options);
+    job.use_unit(used);
+    return job.run().columns.back().values;
+  };
+  require_agreement(work, rows(unit) == rows(VectorUnit::scalar) ? 0 : 1, 0);
+  const PairedTimes times = time_in_turn([&] { keep(rows(unit)); }, [&] { keep(rows(VectorUnit::scalar)); });
+  report(work, duration_text(times.ours.median / static_cast<double>(*options.runs)) + " a run", times.speedup,
+         "× the speed of one at a time", target);
+}
+
+void race_cores() {
+  const unsigned cores = detail::usable_cores();
+  const std::string work = fmt::format("sweep of the stage separation on {} cores", cores);
+  if (cores == 1) return skip(work, "there is only one");
+  const int runs = 2500 * static_cast<int>(cores);
+  const PairedTimes times = time_in_turn([&] { run_program(sweep_command(runs, "all", {})); },
+                                         [&] {
+                                           run_program(sweep_command(runs, "one", {"--threads", "1"}));
+                                         },
+                                         5, Clock::wall);
+  const auto rows = [](const char* out) { return detail::read_bytes(scratch_path(out) / "runs.csv"); };
+  require_agreement(work, rows("all") == rows("one") ? 0 : 1, 0);
+  report(work, duration_text(times.ours.median / runs) + " a run", times.speedup.times(1.0 / cores), "of linear",
+         at_least(0.9));
+}
+
+/// With no time to run, what is left is drawing, reading, setting up, and writing and summing the rows.
+void scale_up() {
+  constexpr int runs = 20'000;
+  const std::vector<std::string> instant{"--set", "/duration=0", "--threads", "1"};
+  const PairedTimes times = time_in_turn([&] { run_program(sweep_command(runs, "many", instant)); },
+                                         [&] { run_program(sweep_command(runs / 10, "few", instant)); }, 3);
+  report("ten times the runs, each of no duration", duration_text(times.ours.median / runs) + " a run", times.cost,
+         "× the time", at_most(12));
+  const double megabytes = peak_megabytes(sweep_command(runs, "many", {"--set", "/duration=0", "--threads", "2"}));
+  report("memory of a sweep of 20,000 runs on two threads", fmt::format("{:.1f} MB", megabytes),
+         Figure::of({megabytes}), "MB", at_most(15));
+}
+
+void run() {
+  race_lanes("sweep of an orbit in AVX-512 lanes", orbit, {.runs = 32}, VectorUnit::avx512, at_least(3));
+  race_lanes("sweep of an orbit in AVX2 lanes", orbit, {.runs = 32}, VectorUnit::avx2, at_least(2));
+  race_lanes("sweep of an orbit in two lanes", orbit, {.runs = 32}, VectorUnit::baseline, {});
+  race_lanes("sweep of the stage separation, with its measures, in lanes", detail::read_text(separation_path()),
+             {.runs = 400}, detail::widest_vector_unit(), {});
+  race_cores();
+  scale_up();
+}
+
+const Benchmark registered("sweeps", run);
+
+}  // namespace
+}  // namespace berth::bench
