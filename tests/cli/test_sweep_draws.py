@@ -129,6 +129,7 @@ MASS, SIGMA = {"path": "/bodies/0/mass"}, {"normal": {"sigma": 1}}
     ([{"path": "/bodies/0/body_axes", **SIGMA}], "use 'rotation'"),
     ([{"path": "/bodies/0/body_axes/quaternion/0", **SIGMA}], "name the whole rotation"),
     ([{**MASS, "rotation": {"sigma": 1}}], "must name a rotation or a vector"),
+    ([{"path": "/bodies/0/inertia", "rotation": {"sigma": 1}}], "must name a rotation or a vector"),
     ([{**MASS, "normal": {"sigma": "1 m"}}], "'m' is not a unit of mass"),
     ([{**MASS, "normal": {"sigma": -1}}], "must not be negative"),
     ([{**MASS, "normal": {"sigma": 1, "cut": 0}}], "at least 0.5"),

@@ -17,6 +17,7 @@
 #include <berth/io/parts/detail/urdf.hpp>
 #include <berth/io/results/detail/checkpoint.hpp>
 #include <berth/io/scenario/scenario_file.hpp>
+#include <berth/io/sweep/detail/sweep_record.hpp>
 #include <berth/io/text/detail/text_file.hpp>
 #include <berth/sim/simulation.hpp>
 #include <berth/support/detail/hash.hpp>
@@ -80,6 +81,7 @@ const std::map<std::string, Parser> parsers = {
     {"ccsds", read_any_log},
     {"masses", read_masses},
     {"checkpoint", restore_checkpoint},
+    {"sweep_record", [](const std::string& b) { static_cast<void>(parse_sweep_record(text_of(b), fuzzed_file)); }},
     {"icgem", [](const std::string& b) { static_cast<void>(parse_icgem(text_of(b), fuzzed_file, {.date = 55000})); }},
     {"iers", [](const std::string& b) { static_cast<void>(parse_earth_orientation(text_of(b), fuzzed_file)); }},
     {"leap_seconds", [](const std::string& b) { static_cast<void>(parse_leap_seconds(text_of(b), fuzzed_file)); }},

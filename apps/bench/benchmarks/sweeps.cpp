@@ -69,8 +69,7 @@ void scale_up() {
   report("ten times the runs, each of no duration", duration_text(times.ours.median / runs) + " a run", times.cost,
          "× the time", at_most(12));
   const double megabytes = peak_megabytes(sweep_command(runs, "many", {"--set", "/duration=0", "--threads", "2"}));
-  report("memory of a sweep of 20,000 runs on two threads", fmt::format("{:.1f} MB", megabytes),
-         Figure::of({megabytes}), "MB", at_most(15));
+  report("sweep of 20,000 runs on two threads", "", Figure::of({megabytes}), "MB at the peak", at_most(15));
 }
 
 void run() {

@@ -123,7 +123,9 @@ void read_distribution(const JsonNode& node, std::string_view kind, Dispersion& 
     const std::size_t count = dispersion.choices.size();
     dispersion.distribution = kind == "grid" ? Distribution(GridDraw{count}) : read_weights(node, count);
   } else if (kind == "rotation") {
-    if (!target.rotation && target.numbers.size() != 3)
+    const bool is_vector = target.numbers.size() == 3 && target.of.powers != dimension::inertia.powers &&
+                           target.of.powers != dimension::angle.powers;
+    if (!target.rotation && !is_vector)
       node.at("path").refuse("must name a rotation or a vector, to be turned");
     dispersion.effect = Dispersion::Effect::turn;
     dispersion.distribution = read_either(given, stand_in(3, 0, dimension::angle));

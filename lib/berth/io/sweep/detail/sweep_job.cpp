@@ -66,6 +66,9 @@ void SweepJob::check_plan(const Shard& shard) {
   std::vector<Warning>& all = plan_->nominal.warnings;
   const Simulation nominal(plan_->nominal.scenario);
   all.insert(all.end(), nominal.warnings().begin(), nominal.warnings().end());
+  // Runs that could never share lanes are better handed out singly.
+  const Environment& environment = Engine::of(nominal).world().environment();
+  if (environment.has_harmonics() || environment.has_third_bodies()) unit_ = VectorUnit::scalar;
   const std::string source = plan_->path.string();
   if (plan_->dispersions.empty()) {
     all.push_back({source, "/dispersions", "there are none, so every run is the same"});

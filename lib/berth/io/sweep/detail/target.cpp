@@ -149,11 +149,16 @@ Target find_target(const JsonNode& path, const JsonNode& root, const QuantityLog
   if (log.rotations.count(node.pointer()) != 0) target.rotation = node.rotation();
   if (!finder.find(node, target.pointer)) target.numbers.clear();
   pair_mirrored_terms(target);
+  for (const Target::Number& number : target.numbers) {
+    const bool in_same_wrapper = !target.wrapper.empty() && number.mirror.starts_with(target.wrapper);
+    if (number.mirror.empty() || in_same_wrapper || (target.wrapper.empty() && log.numbers.count(number.mirror) != 0)) continue;
+    path.refuse("is in a tensor that has units on its rows or terms; give the whole tensor one unit");
+  }
   return target;
 }
 
 void unwrap_units(nlohmann::json& document, const Target& target, const JsonNode& root, const QuantityLog& log) {
-  if (target.wrapper.empty()) return;
+  if (target.wrapper.empty() || target.numbers.empty()) return;
   const JsonPointer where(target.wrapper);
   document[where] = in_si(JsonNode(root.json()[where], root.file(), target.wrapper).at("value"), log);
 }
