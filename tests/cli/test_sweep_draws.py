@@ -29,7 +29,8 @@ def test_draws_have_the_stated_distributions(berth):
     ]}, "--runs", 20000, "--seed", 3)
     assert list(table["run"]) == list(range(20000))
     expected = {"m": stats.norm(12807 * POUND, 50 * POUND), "c/0": stats.norm(8 * FOOT, 0.0254),
-                "c/1": stats.norm(0, 0.002), "v/0": stats.uniform(-FOOT, 7 * FOOT), "v/2": stats.uniform(5 * FOOT, FOOT),
+                "c/1": stats.norm(0, 0.002), "v/0": stats.uniform(-FOOT, 7 * FOOT),
+                "v/2": stats.uniform(5 * FOOT, FOOT),
                 "w": stats.truncnorm(-1.5, 1.5, 0, 0.1), "s.scale": stats.norm(1, 0.02),
                 "r.rx": stats.norm(0, np.radians(1)), "r.rz": stats.norm(0, np.radians(1))}
     assert [name for name, distribution in expected.items() if not follows(table[name], distribution)] == []
@@ -83,7 +84,8 @@ def test_grids_cover_every_point_and_may_choose_anything(berth):
         {"path": "/rules", "grid": ["jeod", "conserving"]},
         {"path": "/bodies/0/mass", "grid": {"from": 1, "to": "2 t", "count": 3}}]}
     table = sweep(berth, scenario)
-    assert list(zip(table["/rules.choice"], table["/bodies/0/mass"])) == [(i, m) for i in (0, 1) for m in (1, 1000.5, 2000)]
+    points = [(rules, mass) for rules in (0, 1) for mass in (1, 1000.5, 2000)]
+    assert list(zip(table["/rules.choice"], table["/bodies/0/mass"])) == points
     assert "4 runs do not cover the grid's 6 points evenly" in berth("sweep", "scenario.json", "--runs", 4).stderr
 
 
@@ -95,7 +97,8 @@ def test_another_dispersion_leaves_the_draws_as_they_were(berth):
 
 
 def test_a_run_that_is_invalid_as_drawn_is_recorded_and_the_rest_go_on(berth):
-    berth.write({"duration": 1, "bodies": [PROBE], "events": [{"at": 1, "delta_v": {"body": "a", "velocity": [1, 0, 0]}}],
+    berth.write({"duration": 1, "bodies": [PROBE],
+                 "events": [{"at": 1, "delta_v": {"body": "a", "velocity": [1, 0, 0]}}],
                  "dispersions": [{"path": "/bodies/0/mass", "normal": {"sigma": 10}},
                                  {"path": "/events/0/at", "uniform": [0, 2]}]})
     said = berth("sweep", "scenario.json", "--runs", 60, "--out", "out").stderr
@@ -105,7 +108,8 @@ def test_a_run_that_is_invalid_as_drawn_is_recorded_and_the_rest_go_on(berth):
     assert list(np.isnan(table["a.x"])) == list(negative)
     assert ["must not be negative" in row["message"] for row in table.rows] == list(negative)
     assert ["after the end of the run" in row["message"] for row in table.rows] == list(late & ~negative)
-    assert f"{negative.sum()} of 60 runs failed" in said and f"{(late & ~negative).sum()} of 60 runs had warnings" in said
+    assert f"{negative.sum()} of 60 runs failed" in said
+    assert f"{(late & ~negative).sum()} of 60 runs had warnings" in said
     berth("sweep", "scenario.json", "--set", '/dispersions/1/uniform=[-2, -1]', "--runs", 3, status=3)
 
 
@@ -141,7 +145,8 @@ MASS, SIGMA = {"path": "/bodies/0/mass"}, {"normal": {"sigma": 1}}
     ([{**MASS, "discrete": []}], "must list from 1"),
     ([{**MASS, "discrete": [1, 2], "weights": [0, 0]}], "above zero"),
     ([{**MASS, "grid": {"from": 1, "to": 2, "count": 1e9}}], "must be a whole number from 2"),
-    ([{"path": "/bodies/0/body_axes", "grid": [{"axis": [0, 0, 0], "angle": 1}]}], "with choice 0: /bodies/0/body_axes"),
+    ([{"path": "/bodies/0/body_axes", "grid": [{"axis": [0, 0, 0], "angle": 1}]}],
+     "with choice 0: /bodies/0/body_axes"),
     ([{**MASS, **SIGMA, "uniform": [1, 2]}], "cannot both be given"),
     ([MASS], "must have one of the keys"),
     ([{**MASS, **SIGMA}, {**MASS, "scale": {"sigma": 0.1}}], "already dispersed by /dispersions/0"),
@@ -149,7 +154,8 @@ MASS, SIGMA = {"path": "/bodies/0/mass"}, {"normal": {"sigma": 1}}
     ([{**MASS, **SIGMA, "name": "a.x"}], "there is already a column 'a.x'"),
 ])
 def test_bad_dispersions_are_refused(berth, dispersions, phrase):
-    berth.write({**INSTANT, "bodies": [{**PROBE, "body_axes": {"quaternion": [1, 0, 0, 0]}}], "dispersions": dispersions})
+    berth.write({**INSTANT, "bodies": [{**PROBE, "body_axes": {"quaternion": [1, 0, 0, 0]}}],
+                 "dispersions": dispersions})
     for command in ("check", "run", "sweep"):
         said = berth(command, "scenario.json", status=2).stderr
         assert phrase in said and "scenario.json: /dispersions/" in said

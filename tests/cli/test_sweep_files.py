@@ -174,7 +174,7 @@ def test_bad_options_are_refused(berth, option, value):
 
 
 def test_shards_of_format_1_still_resume_and_merge(berth, source):
-    """The draws in them also pin the generator, which must give the same bytes on every machine and in every version."""
+    """Their draws also pin the generator, which must give the same bytes on every machine and in every version."""
     shutil.copytree(source / "tests/sweep/format-1", berth.folder / "old")
     for record in (berth.folder / "old").glob("*/sweep*.json"):
         record.write_text(json.dumps({**json.loads(record.read_text()), "berth": berth("--version").stdout.split()[1]}))

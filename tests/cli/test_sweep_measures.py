@@ -94,7 +94,8 @@ def test_moments_follow_what_a_mechanism_does(berth, method):
         joint = {"type": "slide", "axis": [side, 0, 0], "rate": 1, "latch": 2 + side}
         return {**PROBE, "name": name, "attach": {"to": "a", "joint": joint}}
     table = sweep(berth, {
-        "duration": 10, **method, "bodies": [{**PROBE, "attach": {"to_frame": "inertial"}}, slider("b", 1), slider("c", -1)],
+        "duration": 10, **method,
+        "bodies": [{**PROBE, "attach": {"to_frame": "inertial"}}, slider("b", 1), slider("c", -1)],
         "dispersions": [{"name": "v", "path": "/bodies/1/attach/joint/rate", "uniform": [0.5, 2]}],
         "measures": [{"name": "second", "event_time": {"kind": "latch", "occurrence": 2}},
                      {"distance": {**PAIR, "at": {"kind": "latch", "delay": 0.25}}}]}, "--runs", 3)
@@ -104,7 +105,8 @@ def test_moments_follow_what_a_mechanism_does(berth, method):
 
 def test_the_stage_separation_has_the_tip_off_of_its_impulse(berth, source):
     only_offset = '/dispersions=[{"name": "y", "path": "/events/0/detach/point/1", "normal": {"sigma": 0.025}}]'
-    said = berth("sweep", source / "scenarios/stage_separation.json", "--runs", 10, "--out", "out", "--set", only_offset)
+    scenario = source / "scenarios/stage_separation.json"
+    said = berth("sweep", scenario, "--runs", 10, "--out", "out", "--set", only_offset)
     table = Table(berth.folder / "out/runs.csv")
     assert table["tip_off_rate"] == pytest.approx(7000 * np.abs(table["y"]) / 160000, rel=1e-9)
     assert all(0.2 < table["clearance"]) and all(table["clearance"] < 0.3)

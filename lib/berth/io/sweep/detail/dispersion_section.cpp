@@ -125,8 +125,7 @@ void read_distribution(const JsonNode& node, std::string_view kind, Dispersion& 
   } else if (kind == "rotation") {
     const bool is_vector = target.numbers.size() == 3 && target.of.powers != dimension::inertia.powers &&
                            target.of.powers != dimension::angle.powers;
-    if (!target.rotation && !is_vector)
-      node.at("path").refuse("must name a rotation or a vector, to be turned");
+    if (!target.rotation && !is_vector) node.at("path").refuse("must name a rotation or a vector, to be turned");
     dispersion.effect = Dispersion::Effect::turn;
     dispersion.distribution = read_either(given, stand_in(3, 0, dimension::angle));
   } else if (target.numbers.empty()) {

@@ -61,8 +61,8 @@ std::string sweep_record_text(const SweepRecord& record, const SweepResult* resu
                {"runs", record.runs},
                {"shard", {record.shard.index, record.shard.count}},
                {"warnings", record.warnings}};
-  for (const InputFile& input : record.inputs) json["inputs"].push_back({{"file", input.path}, {"xxh64", input.hash}});
-  if (record.complete()) json["runs_xxh64"] = record.rows_hash;
+  for (const InputFile& input : record.inputs) json["inputs"].push_back({{"file", input.path}, {"hash", input.hash}});
+  if (record.complete()) json["runs_hash"] = record.rows_hash;
   if (result != nullptr) {
     json["failed"] = result->failed;
     json["first_failed"] = first_messages(result->failures);
@@ -93,7 +93,7 @@ SweepRecord parse_sweep_record(std::string_view text, const std::string& file) {
   SweepRecord record{root.at("berth").text(), root.at("scenario").text(), root.at("description").text(),
                      texts_in(root.at("overrides"))};
   for (const JsonNode& input : root.at("inputs").items())
-    record.inputs.push_back({input.at("file").text(), input.at("xxh64").text()});
+    record.inputs.push_back({input.at("file").text(), input.at("hash").text()});
   if (!root.at("seed").json().is_number_unsigned()) root.at("seed").refuse("must be a whole number, not negative");
   record.seed = root.at("seed").json().get<std::uint64_t>();
   const long long runs = root.at("runs").integer(1, limits::sweep_runs);
@@ -103,7 +103,7 @@ SweepRecord parse_sweep_record(std::string_view text, const std::string& file) {
   record.runs = static_cast<std::uint64_t>(runs);
   record.shard = {static_cast<std::uint64_t>(shard[0].integer(0, shards - 1)), static_cast<std::uint64_t>(shards)};
   record.warnings = texts_in(root.at("warnings"));
-  if (root.at("status").choice({"partial", "complete"}) == 1) record.rows_hash = root.at("runs_xxh64").text();
+  if (root.at("status").choice({"partial", "complete"}) == 1) record.rows_hash = root.at("runs_hash").text();
   for (const JsonNode& column : root.at("columns").items()) {
     const auto role = static_cast<SweepColumn::Role>(column.at("role").choice(role_names()));
     record.columns.push_back({column.at("name").text(), column.at("unit").text(), role});

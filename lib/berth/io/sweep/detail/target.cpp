@@ -151,7 +151,8 @@ Target find_target(const JsonNode& path, const JsonNode& root, const QuantityLog
   pair_mirrored_terms(target);
   for (const Target::Number& number : target.numbers) {
     const bool in_same_wrapper = !target.wrapper.empty() && number.mirror.starts_with(target.wrapper);
-    if (number.mirror.empty() || in_same_wrapper || (target.wrapper.empty() && log.numbers.count(number.mirror) != 0)) continue;
+    if (number.mirror.empty() || in_same_wrapper || (target.wrapper.empty() && log.numbers.count(number.mirror) != 0))
+      continue;
     path.refuse("is in a tensor that has units on its rows or terms; give the whole tensor one unit");
   }
   return target;
