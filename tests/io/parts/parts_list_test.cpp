@@ -98,6 +98,7 @@ TEST_CASE("sigma columns take their value's unit, their own, or a percentage") {
 TEST_CASE("what a parts list leaves out is said") {
   CHECK(list_warns(list_of("name,mass,x,y,z\na,1,0,0,0\n"), "no units"));
   CHECK(list_warns(list_of(two_parts + "Checked in May\n"), "line 4: 'Checked in May' has no numbers"));
+  CHECK(list_warns(list_of(heading + "bus\na,bus,1,0,0,0\nb,buss,2,0,0,0\n"), "'buss', which has no row"));
   for (const std::string extra : {"Mass margin (%)", "mass (%)", "mass 3σ (kg)"}) {
     CHECK(list_warns(list_of("name,mass (kg),x (m),y (m),z (m)," + extra + "\na,1,0,0,0,5\n"), "is not used"));
   }

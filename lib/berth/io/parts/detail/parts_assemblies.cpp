@@ -60,6 +60,8 @@ class Assembler {
       if (!by_name.emplace(key, i).second) repeated.insert(key);
     }
     const std::size_t listed = rows_.size();
+    std::vector<Warning> unlisted;
+    bool some_have_rows = false;
     for (std::size_t i = 0; i < listed; ++i) {
       const std::string name = rows_[i].parent_name, key = lower_case(name);
       if (name.empty()) continue;
@@ -68,8 +70,12 @@ class Assembler {
       if (repeated.contains(key)) refuse(rows_[i], "has the parent " + in_quotes(name) + ", which names several rows");
       const auto [parent, is_new] = by_name.emplace(key, rows_.size());
       if (is_new) rows_.emplace_back().part.name = name;
+      if (is_new) unlisted.push_back(about(rows_[i], "has the parent " + in_quotes(name) + ", which has no row"));
+      some_have_rows = some_have_rows || parent->second < listed;
       rows_[i].part.parent = parent->second;
     }
+    // Where other assemblies have rows, the name may be misspelt, and the row that was meant may hold a subtotal.
+    if (some_have_rows) warnings_.insert(warnings_.end(), unlisted.begin(), unlisted.end());
     dropped_.assign(rows_.size(), false);
     is_assembly_.assign(rows_.size(), false);
     for (const PartsRow& row : rows_) {

@@ -122,7 +122,7 @@ std::optional<NumberHeading> number_heading(std::string_view heading) {
 }
 
 void set_unit(PartsColumn& column, std::string_view unit, std::size_t number, bool is_sigma, const CsvReader& reader) {
-  if (unit.empty()) return;
+  if (without_brackets(unit).empty()) return;
   try {
     column.is_percentage = is_sigma && without_brackets(unit) == "%";
     const double to_si = column.is_percentage ? 0.01 : heading_unit(unit, dimension_of(number));

@@ -124,10 +124,12 @@ MassPropertiesd read_inertial(const XmlFile& xml, Element inertial) {
   const Element mass_element = xml.child(inertial, "mass"), tensor = xml.child(inertial, "inertia");
   const double mass = xml.number(mass_element, "value");
   if (mass < 0) xml.fail(mass_element, fmt::format("a mass of {} kg must not be negative", mass));
-  const auto term = [&](const char* name) { return xml.number(tensor, name); };
   Matrix3d inertia;
-  inertia << term("ixx"), term("ixy"), term("ixz"), term("ixy"), term("iyy"), term("iyz"), term("ixz"), term("iyz"),
-      term("izz");
+  for (int i = 0; i < 3; ++i) {
+    for (int j = i; j < 3; ++j) {
+      inertia(i, j) = inertia(j, i) = xml.number(tensor, fmt::format("i{}{}", "xyz"[i], "xyz"[j]).c_str());
+    }
+  }
   const Posed frame = xml.origin(inertial);
   return MassPropertiesd::from_central_inertia(mass, frame.position, inertia, frame.orientation);
 }
