@@ -25,6 +25,7 @@ struct Subcommand {
 constexpr Subcommand subcommands[] = {
     {"run", run_command, "Run a scenario and write each body's trajectory"},
     {"resume", resume_command, "Go on with a run or a sweep that was interrupted"},
+    {"report", report_command, "Write an HTML report of a run or a sweep"},
     {"mass", mass_command, "Print the mass properties of a scenario, a mesh, a parts list or a URDF file"},
     {"check", check_command, "Read and check a scenario without running it"},
     {"compare", compare_command, "Compare two recorded trajectories"},

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -7,6 +8,8 @@
 #include <berth/io/logs/detail/log_writers.hpp>
 #include <berth/io/logs/detail/run_summary.hpp>
 #include <berth/io/logs/references.hpp>
+#include <berth/io/report/detail/recorder.hpp>
+#include <berth/io/report/detail/reports.hpp>
 #include <berth/io/results/detail/run_record.hpp>
 #include <berth/io/results/detail/trajectory_writer.hpp>
 #include <berth/io/text/detail/text_file.hpp>
@@ -47,8 +50,10 @@ class RecordedRun : public Observer {
         simulation_(prepared.simulation),
         folder_(folder),
         writer_(simulation_, folder),
+        recorder_(simulation_, folder),
         logs_(simulation_, folder, prepared.run.request.extras) {
     simulation_.add_observer(writer_);
+    simulation_.add_observer(recorder_);
     simulation_.add_observer(*this);
   }
 
@@ -77,17 +82,21 @@ class RecordedRun : public Observer {
       logs_.close();
       nlohmann::ordered_json failed = record("failed");
       failed["error"] = error.what();
-      fmt::print("The rows so far are in {}\n", folder_.keep_failed(detail::readable_json(failed)).string());
+      const std::filesystem::path kept = folder_.keep_failed(detail::readable_json(failed));
+      fmt::print("The rows so far are in {}\n", kept.string());
+      report_failed_run(kept);
       throw Error(Error::Kind::run, error.file(), error.place(), error.reason());
     }
     print_account();
     logs_.close();
     nlohmann::ordered_json complete = record("complete");
     if (comparison) complete["comparison"] = detail::comparison_json(*comparison);
+    if (comparison) recorder_.add_comparison(*comparison);
     folder_.publish(detail::readable_json(complete));
     const std::size_t count = simulation_.sampled_bodies().size();
     fmt::print("Ran to t = {:.9g} s. Wrote {} and run.json to {}\n", simulation_.time(),
                count == 1 ? "1 trajectory" : fmt::format("{} trajectories", count), folder_.path().string());
+    renew_report(folder_.path());
     if (!comparison) return Exit::success;
     fmt::print("\n{}", detail::comparison_text(*comparison));
     print_warnings(comparison->warnings);
@@ -103,6 +112,21 @@ class RecordedRun : public Observer {
   }
 
  private:
+  void renew_report(const std::filesystem::path& results) const {
+    detail::remove_stale_report(results);
+    const std::vector<std::string>& extras = prepared_.run.request.extras;
+    if (std::find(extras.begin(), extras.end(), "report") != extras.end()) write_report(results);
+  }
+
+  /// It is the run's own error that must reach the user.
+  void report_failed_run(const std::filesystem::path& results) const {
+    try {
+      renew_report(results);
+    } catch (const Error& error) {
+      print_warning({error.file(), error.place(), "no report was written: " + error.reason()});
+    }
+  }
+
   std::optional<Comparison> run_and_compare() {
     if (simulation_.time() == 0) return run_from_start(simulation_);
     simulation_.run();
@@ -155,6 +179,7 @@ class RecordedRun : public Observer {
   Simulation& simulation_;
   detail::ResultsFolder& folder_;
   detail::TrajectoryWriter writer_;
+  detail::ReportRecorder recorder_;
   detail::LogWriters logs_;
   ProgressBar progress_;
   double next_checkpoint_ = 0;

@@ -27,6 +27,7 @@ Work run_command(CLI::App& command) {
     command.add_flag_callback(
         "--" + name, [options, name] { options->extras.push_back(name); }, help);
   };
+  add_extra("report", "Also write report.html, with a 3D view and plots");
   add_extra("oem", "Also write each body's orbit as a CCSDS OEM");
   add_extra("aem", "Also write each body's attitude as a CCSDS AEM");
   add_extra("trick", "Also write each body's frames as a Trick text log, with JEOD's names");

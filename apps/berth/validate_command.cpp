@@ -7,6 +7,7 @@
 
 #include <berth/io/logs/detail/comparison_output.hpp>
 #include <berth/io/logs/detail/suite_output.hpp>
+#include <berth/io/report/detail/reports.hpp>
 #include <berth/io/results/detail/files.hpp>
 #include <berth/support/detail/words.hpp>
 
@@ -20,7 +21,7 @@ using detail::ValidationCase;
 
 struct ValidateArguments {
   std::vector<std::string> paths, overrides;
-  std::string json, junit;
+  std::string json, junit, report;
 };
 
 void print_cases(const std::vector<ValidationCase>& cases) {
@@ -62,6 +63,7 @@ Exit validate_paths(const ValidateArguments& arguments) {
   }
   if (!arguments.json.empty()) detail::write_named_file(arguments.json, detail::suite_json(cases));
   if (!arguments.junit.empty()) detail::write_named_file(arguments.junit, detail::suite_junit(cases));
+  if (!arguments.report.empty()) detail::write_named_file(arguments.report, detail::suite_report(cases));
   if (!cases.empty()) return status_of(cases);
   print_error("nothing was compared: no scenario there has a 'reference'");
   return Exit::out_of_tolerance;
@@ -75,6 +77,7 @@ Work validate_command(CLI::App& command) {
   add_set_option(command, arguments->overrides);
   command.add_option("--json", arguments->json, "Also write the results as JSON")->type_name("FILE");
   command.add_option("--junit", arguments->junit, "Also write the results as JUnit XML")->type_name("FILE");
+  command.add_option("--report", arguments->report, "Also write one HTML page of all the cases")->type_name("FILE");
   return [arguments] { return validate_paths(*arguments); };
 }
 

@@ -20,3 +20,4 @@ target_link_libraries(berth_library
   PUBLIC berth::core
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml tinyobjloader::tinyobjloader PkgConfig::ERFA
           Threads::Threads)
+include(io/report/page.cmake)

@@ -83,6 +83,7 @@ void judge_trajectory(Comparison& comparison, const Trajectory& ours, const Traj
     }
     if (!std::isnan(sample.error[StatePart::position])) {
       sample.position_error = in_orbital_axes(pair.ours.position - pair.reference.position, pair.ours);
+      result.has_orbital_axes |= !pair.ours.position.cross(pair.ours.velocity).isZero(0);
     }
   }
   warn_of_left_out(comparison, result, pairing);

@@ -1,0 +1,29 @@
+// One body's trajectory file as a page shows it.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <berth/io/report/detail/number_file.hpp>
+#include <berth/io/report/detail/series.hpp>
+
+namespace berth::detail {
+
+struct BodyViewOptions {
+  Resolution frames;                ///< Of the 3D view, which gets the first row of each span.
+  std::optional<Resolution> plots;  ///< Nothing for no plots.
+  std::span<const double> events;   ///< The view also gets the rows on both sides of each of these times.
+};
+
+struct RowCount {
+  std::size_t rows = 0;
+  bool is_thinned = false;
+};
+
+/// Sets the body's "times" and "poses", and its "plots".
+RowCount add_body_view(nlohmann::json& body, NumberFile& file, const BodyViewOptions& options);
+
+}  // namespace berth::detail

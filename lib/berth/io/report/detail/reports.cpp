@@ -1,0 +1,27 @@
+#include <fstream>
+
+#include <berth/io/report/detail/reports.hpp>
+#include <berth/io/results/detail/results_folder.hpp>
+
+namespace berth::detail {
+
+std::string folder_report(const std::filesystem::path& folder) {
+  std::error_code missing;
+  if (std::filesystem::exists(folder / ResultsFolder::record_name, missing)) return run_report(folder);
+  throw Error::input(folder.string(), "",
+                     std::filesystem::is_directory(folder, missing)
+                         ? "the folder holds no finished run or sweep; give the --out of 'berth run' or 'berth sweep'"
+                         : "a report is made from a results folder; for a scenario, use 'berth run --report'");
+}
+
+void remove_stale_report(const std::filesystem::path& folder) {
+  constexpr std::string_view signature = R"(<meta name="generator" content="berth">)";
+  const std::filesystem::path path = folder / report_name;
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return;
+  std::string start(512, '\0');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  if (start.find(signature) != std::string::npos) std::filesystem::remove(path, ignored);
+}
+
+}  // namespace berth::detail

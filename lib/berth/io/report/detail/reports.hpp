@@ -1,0 +1,25 @@
+// The three kinds of report, each one HTML file that needs nothing else. docs/report.md describes them.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <berth/io/logs/detail/suite.hpp>
+
+namespace berth::detail {
+
+inline constexpr std::string_view report_name = "report.html";
+
+// The first two read a results folder and nothing outside it. They throw an input Error if it is damaged.
+[[nodiscard]] std::string run_report(const std::filesystem::path& folder);
+[[nodiscard]] std::string sweep_report(const std::filesystem::path& folder);
+[[nodiscard]] std::string suite_report(const std::vector<ValidationCase>& cases);
+
+/// Of whichever the folder holds, a run or a sweep.
+[[nodiscard]] std::string folder_report(const std::filesystem::path& folder);
+
+/// For when a folder's results have been replaced. A file of that name which berth did not write is left alone.
+void remove_stale_report(const std::filesystem::path& folder);
+
+}  // namespace berth::detail

@@ -1,0 +1,199 @@
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <berth/io/report/detail/body_view.hpp>
+#include <berth/io/report/detail/page.hpp>
+#include <berth/io/report/detail/reports.hpp>
+#include <berth/io/report/detail/scene.hpp>
+#include <berth/io/report/detail/tree_view.hpp>
+#include <berth/io/results/detail/results_folder.hpp>
+#include <berth/io/results/detail/trajectory_writer.hpp>
+#include <berth/io/text/detail/json_node.hpp>
+#include <berth/io/text/detail/json_text.hpp>
+#include <berth/support/detail/limits.hpp>
+
+namespace berth::detail {
+namespace {
+
+constexpr std::size_t most_plotted_bodies = 50;
+
+std::string title_of(const std::filesystem::path& scenario) {
+  const std::filesystem::path folder = scenario.parent_path().filename();
+  return (scenario.stem() == "scenario" && !folder.empty() ? folder : scenario.stem()).string();
+}
+
+std::optional<Epoch> epoch_of(const JsonNode& record) {
+  const std::optional<JsonNode> epoch = record.at("setting").find("epoch");
+  return epoch ? std::optional(Epoch::parse(epoch->text())) : std::nullopt;
+}
+
+class RunReport {
+ public:
+  RunReport(const std::filesystem::path& folder, const JsonNode& record)
+      : folder_(folder),
+        record_(record),
+        end_time_(record.at("end_time").not_negative()),
+        page_(new_page("run", title_of(record.at("scenario").text()))) {}
+
+  std::string html() {
+    page_["end_time"] = end_time_;
+    add_events();
+    add_report_data();
+    add_trajectories();
+    add_heading();
+    return page_html(page_);
+  }
+
+ private:
+  void add_events() {
+    page_["events"] = nlohmann::json::array();
+    for (const JsonNode& event : record_.at("events").items()) {
+      event_times_.push_back(event.at("time").quantity());
+      nlohmann::json& shown = page_["events"].emplace_back();
+      for (const char* key : {"time", "summary", "trees"}) shown[key] = event.at(key).json();
+      for (const char* key : {"name", "gap", "misalignment"}) {
+        if (event.has(key)) shown[key] = event.at(key).json();
+      }
+    }
+  }
+
+  [[nodiscard]] TreeView tree_view(const JsonNode& scene) const {
+    std::vector<std::string> names;
+    for (const JsonNode& name : scene.at("names").items()) names.push_back(name.text());
+    EnvironmentSpec world{.epoch = epoch_of(record_)};
+    if (const std::optional<JsonNode> planet = scene.find("planet")) {
+      world.central_body = static_cast<CelestialBody>(planet->integer(0, static_cast<int>(CelestialBody::mars)));
+      world.gravity.mu = scene.at("mu").positive();
+    }
+    return {std::move(names), world, end_time_};
+  }
+
+  void add_report_data() {
+    const std::string file = (folder_ / report_data_name).string();
+    ReportDataReader data(file);
+    if (!data.next() || data.kind() != ReportRecord::scene) data.refuse();
+    const nlohmann::json document = data.json();
+    const JsonNode scene(document, file);
+    body_count_ = scene.at("body_count").integer(1, limits::bodies);
+    page_["bodies"] = nlohmann::json::array();
+    for (const JsonNode& body : scene.at("bodies").items()) {
+      index_of_.emplace(body.at("name").text(), page_["bodies"].size());
+      page_["bodies"].emplace_back(body.json())["states"] = nlohmann::json::array();
+    }
+    last_states_.resize(page_["bodies"].size());
+    frames_ = Resolution::for_curves(0, end_time_, 2 * std::max<std::size_t>(last_states_.size(), 1));
+    TreeView trees = tree_view(scene);
+    const std::size_t roots = scene.at("names").items().size();
+    const auto in_run = [&](double time) { return time >= 0 && time <= end_time_ * (1 + 1e-12); };
+    while (data.next()) {
+      if (data.kind() == ReportRecord::tree) {
+        if (data.tree().root >= roots || !in_run(data.tree().time)) data.refuse();
+        trees.add(data.tree());
+      } else if (data.kind() == ReportRecord::body) {
+        const BodyRecord body = data.body();
+        if (body.body >= last_states_.size() || !in_run(body.time)) data.refuse();
+        if (body.parent >= 0) trees.interrupt(body.body, body.time);
+        add_state(body);
+      } else {
+        page_["comparison"] = data.json();
+      }
+    }
+    trees.finish(page_);
+  }
+
+  /// A body with tanks has a record at every sample, and keeps those that the 3D view may show.
+  void add_state(const BodyRecord& body) {
+    std::optional<BodyRecord>& last = last_states_[body.body];
+    const bool is_new = !last || last->events != body.events || body.time == end_time_ ||
+                        frames_.span_of(last->time) != frames_.span_of(body.time);
+    if (!is_new) return;
+    page_["bodies"][body.body]["states"].push_back(body_state_json(body));
+    last = body;
+  }
+
+  void add_trajectories() {
+    constexpr std::size_t usual_curves = 16;
+    const std::vector<JsonNode> sampled = record_.at("bodies").items();
+    const std::size_t plotted = std::min(sampled.size(), most_plotted_bodies);
+    page_["has_scene"] = !last_states_.empty();
+    for (std::size_t i = 0; i < (last_states_.empty() ? plotted : sampled.size()); ++i) {
+      const std::string name = sampled[i].at("name").text();
+      if (index_of_.emplace(name, page_["bodies"].size()).second) {
+        if (!last_states_.empty()) sampled[i].at("name").refuse("is not a body of " + std::string(report_data_name));
+        page_["bodies"].emplace_back()["name"] = name;
+      }
+      BodyViewOptions options{.frames = frames_, .events = std::span(event_times_).first(std::min(event_times_.size(), frames_.spans))};
+      if (i < plotted) options.plots = Resolution::for_curves(0, end_time_, usual_curves * plotted);
+      NumberFile file(folder_ / trajectory_file_name(name));
+      const RowCount count = add_body_view(page_["bodies"][index_of_[name]], file, options);
+      if (count.rows > rows_.rows) rows_ = count;
+    }
+    if (sampled.size() > plotted) note(fmt::format("Only the first {} bodies are plotted.", plotted));
+  }
+
+  void add_heading() {
+    page_["description"] = record_.at("description").text();
+    add_fact(page_, "Simulated", fmt::format("{:.9g} s", end_time_));
+    if (const std::optional<Epoch> epoch = epoch_of(record_)) add_fact(page_, "Epoch", epoch->format(TimeScale::tai) + " TAI");
+    add_fact(page_, "Bodies", std::to_string(body_count_));
+    add_fact(page_, "Events", std::to_string(event_times_.size()));
+    add_fact(page_, "Samples", std::to_string(rows_.rows));
+    add_fact(page_, "Rules", record_.at("rules").text());
+    add_fact(page_, "Run by", "berth " + record_.at("berth").text());
+    for (const JsonNode& assignment : record_.at("overrides").items()) add_fact(page_, "Set", assignment.text());
+    if (const std::optional<JsonNode> comparison = record_.find("comparison")) {
+      const bool passed = comparison->at("passed").flag();
+      set_verdict(page_, passed, passed ? "agrees with its reference" : "does not agree with its reference");
+      add_warnings(*comparison);
+    }
+    if (const std::optional<JsonNode> error = record_.find("error")) {
+      set_verdict(page_, false, "the run failed");
+      note(error->text());
+    }
+    add_warnings(record_);
+    if (rows_.is_thinned) note("The run is long, so each curve shows the least and the greatest sample of each short span.");
+    if (last_states_.empty()) note(fmt::format("With over {} bodies there is no 3D view and no mass tree.", most_drawn_bodies));
+    if (body_count_ > most_plotted_roots) {
+      note(fmt::format("Only the trees whose roots are among the first {} bodies are plotted.", most_plotted_roots));
+    }
+  }
+
+  void add_warnings(const JsonNode& owner) {
+    constexpr std::size_t most_shown = 100;
+    const std::vector<JsonNode> warnings = owner.at("warnings").items();
+    for (std::size_t i = 0; i < std::min(warnings.size(), most_shown); ++i) page_["warnings"].push_back(warnings[i].text());
+    if (warnings.size() > most_shown) note(fmt::format("{} more warnings are in run.json.", warnings.size() - most_shown));
+  }
+
+  void note(const std::string& text) { page_["notes"].push_back(text); }
+
+  std::filesystem::path folder_;
+  const JsonNode& record_;
+  double end_time_;
+  nlohmann::json page_;
+  std::vector<double> event_times_;
+  std::size_t body_count_ = 0;
+  std::map<std::string, std::size_t> index_of_;         // Among the page's bodies.
+  std::vector<std::optional<BodyRecord>> last_states_;  // One for each body that is drawn.
+  Resolution frames_;
+  RowCount rows_;  // Of the longest trajectory.
+};
+
+}  // namespace
+
+std::string run_report(const std::filesystem::path& folder) {
+  const std::string file = (folder / ResultsFolder::record_name).string();
+  const nlohmann::json document = read_json(file);
+  const JsonNode record(document, file);
+  if (record.at("status").text() == "partial") record.at("status").refuse("says that the run has not ended; resume it first");
+  try {
+    return RunReport(folder, record).html();
+  } catch (const Error& error) {
+    throw error.in_file(file);
+  }
+}
+
+}  // namespace berth::detail
