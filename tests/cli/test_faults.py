@@ -161,14 +161,14 @@ def test_a_kill_while_results_are_moved_up_is_made_good(berth):
     (out / "partial/ball.csv").rename(out / "ball.csv")
     berth("resume", "out")
     assert contents(out) == contents(whole)
-    assert sorted(os.listdir(out)) == ["ball.csv", "lid.csv", "run.json"]
+    assert sorted(os.listdir(out)) == ["ball.csv", "lid.csv", "report.data", "run.json"]
 
 
 def test_a_new_run_removes_only_what_the_last_one_wrote(berth):
     berth("run", berth.write(LONG), "--out", "out")
     (berth.folder / "out/notes.csv").write_text("mine")
     berth("run", berth.write(SHORT), "--out", "out")
-    assert sorted(os.listdir(berth.folder / "out")) == ["ball.csv", "notes.csv", "run.json"]
+    assert sorted(os.listdir(berth.folder / "out")) == ["ball.csv", "notes.csv", "report.data", "run.json"]
     (berth.folder / "out/partial").mkdir()
     (berth.folder / "out/partial/thesis.txt").write_text("mine")
     assert "needs this name" in berth("run", "scenario.json", "--out", "out", status=3).stderr
@@ -183,7 +183,7 @@ def test_no_name_writes_outside_the_folder(berth):
     assert [body["name"] for body in record["bodies"]] == names
     assert set(os.listdir(berth.folder / "deep/out")) == {"run.json", *record["files"]}
     assert os.listdir(berth.folder / "deep") == ["out"]
-    assert len(set(record["files"])) == len(names)
+    assert len(set(record["files"]) - {"report.data"}) == len(names)
 
 
 def test_more_bodies_than_file_handles(berth):
