@@ -92,6 +92,7 @@ Exit print_sweep_summary(const SweepResult& result, const std::filesystem::path&
   if (result.failed < result.runs && !shown.empty()) print_statistics(shown);
   print_worst(measures);
   warn_of_runs(result, measures);
+  detail::remove_stale_report(folder);
   fmt::print("Wrote runs.csv and sweep.json to {}\n", folder.string());
   if (result.failed < result.runs) return Exit::success;
   print_error("every run failed");

@@ -23,7 +23,8 @@ def random_positions(robot: ElementTree.Element, generator: np.random.Generator)
     for joint in robot.findall("joint"):
         if joint.get("type") == "fixed" or joint.find("mimic") is not None:
             continue
-        limits = {} if joint.get("type") == "continuous" else joint.findall("limit")[0].attrib
+        limit = None if joint.get("type") == "continuous" else joint.find("limit")
+        limits = {} if limit is None else limit.attrib
         positions[joint.attrib["name"]] = generator.uniform(float(limits.get("lower", -3)), float(limits.get("upper", 3)))
     return positions
 

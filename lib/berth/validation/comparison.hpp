@@ -49,7 +49,7 @@ struct TrajectoryComparison {
   Frame frame = Frame::body;
   ByPart<Gap> gaps;
   std::vector<Sample> history;
-  bool has_orbital_axes = false;  ///< Whether any sample of the history had an orbital plane.
+  bool has_orbital_axes = false;           ///< Whether any sample of the history had an orbital plane.
   std::vector<std::string> likely_causes;  ///< Of a failure: each of the usual mistakes that accounts for it.
 
   /// Whether something was judged, and all that was is in tolerance.

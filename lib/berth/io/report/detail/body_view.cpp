@@ -58,7 +58,8 @@ bool columns_stand_at(std::string_view list, const std::vector<std::string>& col
 
 /// Those of equipment end in what they hold. A joint's depends on its type.
 std::string unit_of_column(std::string_view name) {
-  for (const auto& [ending, unit] : {std::pair{"_propellant", "kg"}, {"_thrust", "N"}, {"_speed", "rad/s"}, {"_torque", "N m"}}) {
+  for (const auto& [ending, unit] :
+       {std::pair{"_propellant", "kg"}, {"_thrust", "N"}, {"_speed", "rad/s"}, {"_torque", "N m"}}) {
     if (name.ends_with(ending)) return unit;
   }
   return "SI";
@@ -68,8 +69,9 @@ std::string unit_of_column(std::string_view name) {
 nlohmann::json plots_of(const std::vector<std::string>& columns, const std::vector<Series>& curves, bool is_far) {
   nlohmann::json plots = nlohmann::json::array();
   for (std::size_t column = 1; column <= curves.size();) {
-    const auto* group = std::find_if(std::begin(column_groups), std::end(column_groups),
-                                     [&](const ColumnGroup& each) { return columns_stand_at(each.columns, columns, column); });
+    const auto* group = std::find_if(std::begin(column_groups), std::end(column_groups), [&](const ColumnGroup& each) {
+      return columns_stand_at(each.columns, columns, column);
+    });
     nlohmann::json plot = new_plot(columns[column], unit_of_column(columns[column]));
     std::size_t count = 1;
     if (group != std::end(column_groups)) {
@@ -94,7 +96,8 @@ class Frames {
     while (!events_.empty() && events_.front() <= row[0]) events_ = events_.subspan(1);
     if (passes_event) keep_waiting_row();
     waiting_ = row;
-    if (passes_event || times_.empty() || resolution_.span_of(row[0]) > resolution_.span_of(times_.back())) keep_waiting_row();
+    if (passes_event || times_.empty() || resolution_.span_of(row[0]) > resolution_.span_of(times_.back()))
+      keep_waiting_row();
   }
 
   void finish(nlohmann::json& body) {
@@ -123,7 +126,8 @@ RowCount add_body_view(nlohmann::json& body, NumberFile& file, const BodyViewOpt
   constexpr std::size_t most_curves = 200;
   constexpr double far = 1e5;  // From here on, metres are too small a unit to read.
   const std::vector<std::string>& columns = file.columns();
-  if (!columns_stand_at(fixed_columns, columns, 0)) file.fail("the header must start with " + std::string(fixed_columns));
+  if (!columns_stand_at(fixed_columns, columns, 0))
+    file.fail("the header must start with " + std::string(fixed_columns));
   std::vector<Series> curves;
   for (std::size_t i = 1; options.plots && i < std::min(columns.size(), most_curves); ++i) {
     curves.emplace_back(columns[i], *options.plots);

@@ -46,7 +46,8 @@ void add_error_plots(nlohmann::json& subject, const TrajectoryComparison& result
 
   plot["title"] = "Error in position, by direction";
   plot["series"].clear();
-  const auto names = result.has_orbital_axes ? std::array{"radial", "along-track", "cross-track"} : std::array{"x", "y", "z"};
+  const auto names =
+      result.has_orbital_axes ? std::array{"radial", "along-track", "cross-track"} : std::array{"x", "y", "z"};
   for (int i = 0; i < 3; ++i) {
     plot["series"].push_back(curve(names[i], [&](const auto& sample) { return std::abs(sample.position_error[i]); }));
   }

@@ -32,6 +32,11 @@ std::string inert_json(const nlohmann::json& value) {
 
 }  // namespace
 
+std::string title_of(const std::filesystem::path& scenario) {
+  const std::filesystem::path folder = scenario.parent_path().filename();
+  return (scenario.stem() == "scenario" && !folder.empty() ? folder : scenario.stem()).string();
+}
+
 nlohmann::json new_page(std::string_view kind, const std::string& title) {
   nlohmann::json page;
   page["kind"] = kind;

@@ -35,7 +35,8 @@ ReportRecorder::ReportRecorder(const Simulation& simulation, ResultsFolder& fold
       drawn_bodies_(simulation.scenario().bodies.size() <= most_drawn_bodies ? simulation.scenario().bodies.size() : 0),
       tree_sampled_at_(most_plotted_roots, -1) {
   folder.append(file_, report_data_first_line);
-  write(ReportRecord::scene, compact_text(scene_json(simulation.scenario(), Engine::of(simulation).world().environment().mu())));
+  write(ReportRecord::scene,
+        compact_text(scene_json(simulation.scenario(), Engine::of(simulation).world().environment().mu())));
   for (std::size_t body = 0; body < drawn_bodies_; ++body) write_body(body, 0);
 }
 
@@ -96,9 +97,13 @@ void ReportRecorder::write_body(std::size_t body, double time) {
 
 void ReportRecorder::write_tree(std::size_t root, double time) {
   const Totals totals = Engine::of(simulation_).world().flight(root).totals(time);
-  const TreeRecord record{
-      time, root, totals.mass, as_array(totals.center), as_array(totals.velocity), as_array(totals.angular_momentum),
-      totals.internal_energy};
+  const TreeRecord record{time,
+                          root,
+                          totals.mass,
+                          as_array(totals.center),
+                          as_array(totals.velocity),
+                          as_array(totals.angular_momentum),
+                          totals.internal_energy};
   write(ReportRecord::tree, bytes_of(record));
 }
 

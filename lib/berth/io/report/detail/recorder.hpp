@@ -33,7 +33,7 @@ class ReportRecorder : public Observer {
   ResultsFolder& folder_;
   std::size_t file_;
   std::size_t drawn_bodies_;
-  std::vector<BodyMass> before_;        // The bodies as the last event of this instant found them.
+  std::vector<BodyMass> before_;         // The bodies as the last event of this instant found them.
   std::vector<double> tree_sampled_at_;  // By root.
   std::string bytes_;
 };

@@ -24,7 +24,8 @@ void append_record(std::string& bytes, ReportRecord kind, std::string_view paylo
 ReportDataReader::ReportDataReader(const std::filesystem::path& path) : file_(path.string()) {
   std::error_code missing;
   const std::uintmax_t size = std::filesystem::file_size(path, missing);
-  if (missing) throw Error::input(file_, "", "a report needs this file, which 'berth run' writes: " + missing.message());
+  if (missing)
+    throw Error::input(file_, "", "a report needs this file, which 'berth run' writes: " + missing.message());
   stream_.open(path, std::ios::binary);
   std::string line(report_data_first_line.size(), '\0');
   if (!stream_.read(line.data(), std::ssize(line)) || line != report_data_first_line) refuse();

@@ -20,11 +20,6 @@ namespace {
 
 constexpr std::size_t most_plotted_bodies = 50;
 
-std::string title_of(const std::filesystem::path& scenario) {
-  const std::filesystem::path folder = scenario.parent_path().filename();
-  return (scenario.stem() == "scenario" && !folder.empty() ? folder : scenario.stem()).string();
-}
-
 std::optional<Epoch> epoch_of(const JsonNode& record) {
   const std::optional<JsonNode> epoch = record.at("setting").find("epoch");
   return epoch ? std::optional(Epoch::parse(epoch->text())) : std::nullopt;
@@ -125,7 +120,8 @@ class RunReport {
         if (!last_states_.empty()) sampled[i].at("name").refuse("is not a body of " + std::string(report_data_name));
         page_["bodies"].emplace_back()["name"] = name;
       }
-      BodyViewOptions options{.frames = frames_, .events = std::span(event_times_).first(std::min(event_times_.size(), frames_.spans))};
+      BodyViewOptions options{.frames = frames_,
+                              .events = std::span(event_times_).first(std::min(event_times_.size(), frames_.spans))};
       if (i < plotted) options.plots = Resolution::for_curves(0, end_time_, usual_curves * plotted);
       NumberFile file(folder_ / trajectory_file_name(name));
       const RowCount count = add_body_view(page_["bodies"][index_of_[name]], file, options);
@@ -137,7 +133,8 @@ class RunReport {
   void add_heading() {
     page_["description"] = record_.at("description").text();
     add_fact(page_, "Simulated", fmt::format("{:.9g} s", end_time_));
-    if (const std::optional<Epoch> epoch = epoch_of(record_)) add_fact(page_, "Epoch", epoch->format(TimeScale::tai) + " TAI");
+    if (const std::optional<Epoch> epoch = epoch_of(record_))
+      add_fact(page_, "Epoch", epoch->format(TimeScale::tai) + " TAI");
     add_fact(page_, "Bodies", std::to_string(body_count_));
     add_fact(page_, "Events", std::to_string(event_times_.size()));
     add_fact(page_, "Samples", std::to_string(rows_.rows));
@@ -154,8 +151,10 @@ class RunReport {
       note(error->text());
     }
     add_warnings(record_);
-    if (rows_.is_thinned) note("The run is long, so each curve shows the least and the greatest sample of each short span.");
-    if (last_states_.empty()) note(fmt::format("With over {} bodies there is no 3D view and no mass tree.", most_drawn_bodies));
+    if (rows_.is_thinned)
+      note("The run is long, so each curve shows the least and the greatest sample of each short span.");
+    if (last_states_.empty())
+      note(fmt::format("With over {} bodies there is no 3D view and no mass tree.", most_drawn_bodies));
     if (body_count_ > most_plotted_roots) {
       note(fmt::format("Only the trees whose roots are among the first {} bodies are plotted.", most_plotted_roots));
     }
@@ -164,8 +163,10 @@ class RunReport {
   void add_warnings(const JsonNode& owner) {
     constexpr std::size_t most_shown = 100;
     const std::vector<JsonNode> warnings = owner.at("warnings").items();
-    for (std::size_t i = 0; i < std::min(warnings.size(), most_shown); ++i) page_["warnings"].push_back(warnings[i].text());
-    if (warnings.size() > most_shown) note(fmt::format("{} more warnings are in run.json.", warnings.size() - most_shown));
+    for (std::size_t i = 0; i < std::min(warnings.size(), most_shown); ++i)
+      page_["warnings"].push_back(warnings[i].text());
+    if (warnings.size() > most_shown)
+      note(fmt::format("{} more warnings are in run.json.", warnings.size() - most_shown));
   }
 
   void note(const std::string& text) { page_["notes"].push_back(text); }
@@ -188,7 +189,8 @@ std::string run_report(const std::filesystem::path& folder) {
   const std::string file = (folder / ResultsFolder::record_name).string();
   const nlohmann::json document = read_json(file);
   const JsonNode record(document, file);
-  if (record.at("status").text() == "partial") record.at("status").refuse("says that the run has not ended; resume it first");
+  if (record.at("status").text() == "partial")
+    record.at("status").refuse("says that the run has not ended; resume it first");
   try {
     return RunReport(folder, record).html();
   } catch (const Error& error) {

@@ -51,7 +51,8 @@ nlohmann::json scene_json(const Scenario& scenario, double mu) {
   for (const BodySpec& body : scenario.bodies) {
     outlines += body.outlines.size();
     if (scene["names"].size() < most_plotted_roots) scene["names"].push_back(body.name);
-    if (scenario.bodies.size() <= most_drawn_bodies) scene["bodies"].push_back(body_json(body, outlines <= most_painted));
+    if (scenario.bodies.size() <= most_drawn_bodies)
+      scene["bodies"].push_back(body_json(body, outlines <= most_painted));
   }
   if (scenario.environment.central_body) scene["planet"] = static_cast<int>(*scenario.environment.central_body);
   scene["mu"] = mu;

@@ -18,7 +18,9 @@ nlohmann::json case_view(const ValidationCase& entry, std::size_t trajectories) 
   view["comparison"] = comparison_view(entry.comparison, trajectories);
   view["notes"] = view["warnings"] = nlohmann::json::array();
   if (entry.error) view["notes"].push_back(entry.error->what());
-  for (const Warning& warning : entry.comparison.warnings) view["warnings"].push_back(Warning{std::filesystem::path(warning.file).filename(), warning.place, warning.reason}.text());
+  for (const Warning& warning : entry.comparison.warnings)
+    view["warnings"].push_back(
+        Warning{std::filesystem::path(warning.file).filename(), warning.place, warning.reason}.text());
   double end_time = 0;
   for (const TrajectoryComparison& result : entry.comparison.trajectories) {
     if (!result.history.empty()) end_time = std::max(end_time, result.history.back().time);

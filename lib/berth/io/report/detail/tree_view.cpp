@@ -68,7 +68,8 @@ void TreeView::add_orbit(Tree& tree, const TreeRecord& record) {
   if (!plane_) plane_ = plane_of(position, velocity);
   tree.waiting = record;
   const bool follows_break = tree.path.empty() || std::isnan(tree.path.back());
-  if (follows_break || resolution_.span_of(record.time) > resolution_.span_of(tree.path[tree.path.size() - path_columns])) {
+  if (follows_break ||
+      resolution_.span_of(record.time) > resolution_.span_of(tree.path[tree.path.size() - path_columns])) {
     extend_path(tree);
   }
 }
@@ -78,8 +79,9 @@ void TreeView::extend_path(Tree& tree) {
   const Vector3d position(tree.waiting->center.data());
   const Vector3d in_plane = plane_->transpose() * position;
   const Geodetic place = planet_->geodetic(tree.waiting->time, position);
-  tree.path.insert(tree.path.end(), {tree.waiting->time, in_plane.x(), in_plane.y(), place.longitude / radians_per_degree,
-                                     place.latitude / radians_per_degree, place.height / 1e3});
+  tree.path.insert(tree.path.end(),
+                   {tree.waiting->time, in_plane.x(), in_plane.y(), place.longitude / radians_per_degree,
+                    place.latitude / radians_per_degree, place.height / 1e3});
   tree.waiting.reset();
 }
 
@@ -95,7 +97,8 @@ void TreeView::interrupt(std::size_t root, double time) {
 nlohmann::json TreeView::plots(std::size_t first, std::size_t end) const {
   nlohmann::json all = nlohmann::json::array();
   for (std::size_t i = first; i < end && !trees_.empty(); ++i) {
-    nlohmann::json& plot = all.emplace_back(new_plot(tree_quantities[i].title, tree_quantities[i].unit, tree_quantities[i].scale));
+    nlohmann::json& plot =
+        all.emplace_back(new_plot(tree_quantities[i].title, tree_quantities[i].unit, tree_quantities[i].scale));
     plot["named"] = true;
     for (const auto& [root, tree] : trees_) plot["series"].emplace_back(tree.curves[i].json())["color"] = root;
   }

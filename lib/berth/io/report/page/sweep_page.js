@@ -96,7 +96,7 @@ function explorer(columns, chosen, runs, percents) {
 
 function sweepPage(report) {
   const MOST_CHARTS = 12;
-  const runs = doubles(report.runs);
+  const runs = doubles(report.runs).map((row) => row + report.first_run);
   const columns = report.columns.map((column) => ({ ...column, values: doubles(column.values) }));
   const ofRole = (role) => columns.filter((column) => column.role === role);
   const draws = ofRole("draw");
