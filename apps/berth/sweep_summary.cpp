@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <berth/io/report/detail/reports.hpp>
+
 #include "sweep_summary.hpp"
 #include "terminal.hpp"
 

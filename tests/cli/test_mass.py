@@ -11,7 +11,8 @@ DIRECTIONS = {sign + axis: np.eye(3)[i] * float(sign + "1") for i, axis in enume
 CUBE = "".join(f"v {x} {y} {z}\n" for x in (0, 100) for y in (0, 100) for z in (0, 100)) + (
     "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n")
 ARM = """<robot name="arm">
-  <link name="hand"><inertial><mass value="1"/><inertia ixx="0" iyy="0" izz="0" ixy="0" ixz="0" iyz="0"/></inertial></link>
+  <link name="hand"><inertial><mass value="1"/>
+    <inertia ixx="0" iyy="0" izz="0" ixy="0" ixz="0" iyz="0"/></inertial></link>
   <link name="base">
     <inertial><origin rpy="1.5707963267948966 0 1.5707963267948966"/><mass value="2"/>
       <inertia ixx="3" iyy="4" izz="5" ixy="0.5" ixz="0" iyz="0"/></inertial>
@@ -49,11 +50,13 @@ def assert_same(found, expected):
 
 
 def grid(*tiles):
-    return {"cell": 0.5, "catalog": {"t": {"size": [1, 2, 3], "mass": 4}}, "tiles": [{"tile": "t", **t} for t in tiles]}
+    return {"cell": 0.5, "catalog": {"t": {"size": [1, 2, 3], "mass": 4}},
+            "tiles": [{"tile": "t", **t} for t in tiles]}
 
 
 def test_b1_three_cubes(berth):
-    whole = built(berth, parts=[{"shape": "box", "size": [1, 1, 1], "mass": 2, "position": [k, k, 0]} for k in (-1, 0, 1)])
+    cube = {"shape": "box", "size": [1, 1, 1], "mass": 2}
+    whole = built(berth, parts=[{**cube, "position": [k, k, 0]} for k in (-1, 0, 1)])
     assert_near(whole["inertia"], [[5, -4, 0], [-4, 5, 0], [0, 0, 9]])
     assert_near(whole["principal_moments"], [1, 9, 9])
     assert_near(np.linalg.det(whole["principal_axes"]), 1)
@@ -144,7 +147,8 @@ def test_a_damaged_urdf_is_refused(berth, old, new, phrase):
     assert phrase in berth("mass", "arm.urdf", status=2).stderr
 
 
-@pytest.mark.parametrize("name, mass", [("astrobee", 9.7756), ("SC_3DoF", 130), ("baxter", 137.3326), ("kinova", 4.8378)])
+@pytest.mark.parametrize("name, mass", [
+    ("astrobee", 9.7756), ("SC_3DoF", 130), ("baxter", 137.3326), ("kinova", 4.8378)])
 def test_published_urdf_files_are_read(berth, shared, name, mass):
     root = next(iter(bodies(berth, shared / "formats/urdf" / f"{name}.urdf").values()))
     assert root["composite"]["mass"] == pytest.approx(mass, abs=5e-5)
@@ -208,6 +212,7 @@ def test_csv_in_us_units_has_no_formula(berth):
 
 @pytest.mark.parametrize("option, phrase", [
     ("--at=-1", "--at: -1"), ("--at=3 kg", "not a unit of time"), ("--density=1", "only for a mesh"),
-    ("--body=pad", "did you mean 'pod'"), ("--about=1,2", "3 numbers"), ("--axes=principle", "did you mean 'principal'")])
+    ("--body=pad", "did you mean 'pod'"), ("--about=1,2", "3 numbers"),
+    ("--axes=principle", "did you mean 'principal'")])
 def test_bad_options_are_refused(berth, option, phrase):
     assert phrase in berth("mass", berth.write(STACK), option, status=2).stderr

@@ -1,5 +1,6 @@
 """Opens reports in headless Chromium, and checks what they show against the files that they were made from."""
 
+import csv
 import math
 import os
 import re
@@ -41,16 +42,16 @@ class Page:
         self.driver.find_element("xpath", f'//label[span="{label} "]//option[.="{option}"]').click()
         self.settle()
 
-    def point_at(self, title, share):
+    def point_at(self, title, share, within=""):
         """Starts a chain of actions with the pointer this share of the way across a chart."""
-        canvas = self.find(f'canvas[aria-label="{title}"]')
+        canvas = self.find(f'{within}canvas[aria-label="{title}"]')
         self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", canvas)
         offset = int((share - 0.5) * canvas.size["width"])
         return webdriver.ActionChains(self.driver, duration=0).move_to_element_with_offset(canvas, offset, 0)
 
-    def hover(self, title, share):
+    def hover(self, title, share, within=""):
         """The numbers in the tooltip, by name."""
-        self.point_at(title, share).perform()
+        self.point_at(title, share, within).perform()
         names, values = (self.texts(f".tip:not([hidden]) > div > {tag}") for tag in ("span", "b"))
         return {name: float(value.split()[0].rstrip("°")) for name, value in zip(names, values)}
 
@@ -117,7 +118,8 @@ def test_hovering_shows_the_values_of_the_csv(berth, source, page, width):
     page.choose("Body", "lm")
     rows = berth.rows("out/lm.csv")
     for title, columns, scale in [("Position", "x y z", 1e-3), ("Velocity", "vx vy vz", 1),
-                                  ("Attitude quaternion", "qw qx qy qz", 1), ("Rate, in body axes", "wx wy wz", 180 / math.pi)]:
+                                  ("Attitude quaternion", "qw qx qy qz", 1),
+                                  ("Rate, in body axes", "wx wy wz", 180 / math.pi)]:
         shown = page.hover(title, 0.6)
         assert 5 < shown["time"] < 9
         for column in columns.split():
@@ -155,10 +157,10 @@ def test_a_long_run_stays_small_and_keeps_a_peak_of_one_sample(berth, page):
     report = report_of(berth, {"duration": 100_000, "output": {"every": 1}, "bodies": [still], "events": kicks})
     assert report.stat().st_size < 3e6
     page.open(report)
-    page.point_at("Velocity", 0.55).click_and_hold().move_by_offset(30, 0).release().perform()
     velocity = page.driver.execute_script("""
         const {times, values} = JSON.parse(document.getElementById("data").textContent).bodies[0].plots[1].series[0];
-        return [times, values].map((text) => [...new Float64Array(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer)]);""")
+        const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+        return [times, values].map((text) => [...new Float64Array(bytes(text).buffer)]);""")
     assert [(time, value) for time, value in zip(*velocity) if value != 0] == [(54322, 50)]
     assert (velocity[0][0], velocity[0][-1]) == (0, 100_000)
 
@@ -197,6 +199,20 @@ def test_validate_writes_one_page_for_all_cases(berth, source, page):
     assert not page.overflows()
 
 
+def test_a_sweep_shows_the_numbers_of_its_rows(berth, source, page):
+    berth("sweep", source / "scenarios/stage_separation.json", "--runs", 300, "--seed", 1, "--out", "out")
+    berth("report", "out")
+    page.open(berth.folder / "out/report.html")
+    with open(berth.folder / "out/runs.csv", newline="") as file:
+        rows = list(csv.DictReader(file))
+    name, mean = page.texts("td")[:2]
+    name = name.split(" (")[0]
+    assert float(mean) == pytest.approx(sum(float(row[name]) for row in rows) / 300, rel=1e-3)
+    shown = page.hover(name, 0.55, "section:nth-of-type(2) ")
+    row = rows[int(shown.pop("run"))]
+    assert list(shown.values()) == pytest.approx([float(row[column.split(" (")[0]]) for column in shown], rel=1e-9)
+
+
 def test_runs_with_many_bodies_or_no_trajectory_have_a_page(berth, page):
     crowd = [{**SPINNER, "name": f"b{i}"} for i in range(501)]
     page.open(report_of(berth, {"duration": 1, "output": {"every": 1}, "bodies": crowd}))
@@ -216,7 +232,8 @@ def test_a_report_needs_only_the_folder_and_goes_with_its_results(berth):
     assert (berth.folder / "again.html").read_bytes() == first
 
 
-@pytest.mark.parametrize("name, phrase", [("top.csv", "cut short"), ("report.data", "damaged"), ("run.json", "run.json")])
+@pytest.mark.parametrize("name, phrase", [
+    ("top.csv", "cut short"), ("report.data", "damaged"), ("run.json", "run.json")])
 def test_a_damaged_folder_is_refused(berth, name, phrase):
     berth("run", berth.write({"duration": 1, "bodies": [SPINNER]}), "--out", "out")
     path = berth.folder / "out" / name

@@ -18,20 +18,29 @@ import pinocchio  # type: ignore
 TOLERANCE = 1e-9
 
 
+def read_robot(path: Path) -> ElementTree.Element:
+    """Pinocchio refuses a revolute joint with no limits, so such a joint gets some. berth reads the file as it is."""
+    robot = ElementTree.parse(path).getroot()
+    for joint in robot.findall("joint[@type='revolute']"):
+        if joint.find("limit") is None:
+            ElementTree.SubElement(joint, "limit", lower="-3", upper="3", effort="1", velocity="1")
+    return robot
+
+
 def random_positions(robot: ElementTree.Element, generator: np.random.Generator) -> dict[str, float]:
     positions = {}
     for joint in robot.findall("joint"):
         if joint.get("type") == "fixed" or joint.find("mimic") is not None:
             continue
-        limit = None if joint.get("type") == "continuous" else joint.find("limit")
-        limits = {} if limit is None else limit.attrib
-        positions[joint.attrib["name"]] = generator.uniform(float(limits.get("lower", -3)), float(limits.get("upper", 3)))
+        limits = {} if joint.get("type") == "continuous" else joint.findall("limit")[0].attrib
+        lower, upper = float(limits.get("lower", -3)), float(limits.get("upper", 3))
+        positions[joint.attrib["name"]] = generator.uniform(lower, upper)
     return positions
 
 
-def their_composites(path: Path, robot: ElementTree.Element, positions: dict[str, float]) -> dict[str | None, Any]:
+def their_composites(robot: ElementTree.Element, positions: dict[str, float]) -> dict[str | None, Any]:
     """By the name of the link, with None for the root."""
-    model = pinocchio.buildModelFromUrdf(str(path), pinocchio.JointModelFreeFlyer())
+    model = pinocchio.buildModelFromXML(ElementTree.tostring(robot, "unicode"), pinocchio.JointModelFreeFlyer())
     joints = {joint.attrib["name"]: joint for joint in robot.findall("joint")}
     displacement = np.zeros(model.nv)
     links: dict[int, str | None] = {1: None}
@@ -68,12 +77,12 @@ def main(berth: str, *files: str) -> int:
     passed = bool(files)
     print(f"Pinocchio {pinocchio.__version__}")
     for path in map(Path, files):
-        robot = ElementTree.parse(path).getroot()
+        robot = read_robot(path)
         errors = []
         for positions in [{}] + [random_positions(robot, generator) for _ in range(20)]:
             ours = our_composites(berth, path, positions)
             errors += [largest_error(ours[link], theirs)
-                       for link, theirs in their_composites(path, robot, positions).items()]
+                       for link, theirs in their_composites(robot, positions).items()]
         print(f"{path.name}: {len(errors)} composites, largest relative error {np.max(errors):.1e}")
         passed = passed and bool(np.max(errors) < TOLERANCE)
     return 0 if passed else 1

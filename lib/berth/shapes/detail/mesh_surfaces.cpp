@@ -195,6 +195,9 @@ Eigen::AlignedBox3d bounds_of(const Mesh& mesh) {
 }
 
 Surfaces closed_surfaces(const Mesh& mesh) {
+  // The inertia goes as the fifth power of the size.
+  constexpr double largest_size = 1e60;
+  if (bounds_of(mesh).sizes().maxCoeff() > largest_size) throw Error::input("", "", "the mesh is too large to measure");
   Triangles triangles = mesh.triangles();
   EdgeTable table(triangles, mesh.vertices().size());
   if (const std::vector<Edge> rim = table.unbalanced(); !rim.empty()) {

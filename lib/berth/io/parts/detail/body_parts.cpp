@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <berth/core/principal_axes.hpp>
 #include <berth/io/parts/detail/body_parts.hpp>
 #include <berth/io/parts/detail/parts_list.hpp>
 #include <berth/io/parts/detail/urdf.hpp>
@@ -63,14 +64,26 @@ bool has_parts(const JsonNode& node) {
 }
 
 void read_body_parts(const JsonNode& node, ReadContext& context, BodySpec& body, std::vector<BodySpec>& links) {
+  if (!has_parts(node)) return;
   if (const auto list = node.find("parts_list")) add_parts_list(*list, context, body);
+  const std::optional<Outline> shapeless = equivalent_box(body.properties);
   if (const auto urdf = node.find("urdf")) add_robot(*urdf, context, body, links);
   if (const auto grid = node.find("grid")) add_grid(*grid, context, body);
   // Last, so that a part can be cut out of any of the others.
   if (const auto parts = node.find("parts")) add_solids(*parts, context, body);
-  if (has_parts(node) && body.properties.check() == Status::not_finite) {
+  if (shapeless && !body.outlines.empty()) body.outlines.push_back(*shapeless);
+  if (body.properties.check() == Status::not_finite) {
     node.fail("the parts are too large for their mass properties to be finite");
   }
+}
+
+std::optional<Outline> equivalent_box(const MassPropertiesd& properties) {
+  const PrincipalAxes<double> principal = principal_axes(properties.inertia);
+  const Vector3d squares = 6 * (principal.moments.sum() - 2 * principal.moments.array()) / properties.mass;
+  const Result<Rotationd> axes = Rotationd::from_matrix(principal.axes);
+  if (!axes || !squares.allFinite() || squares.maxCoeff() <= 0) return std::nullopt;
+  // A tensor that no real body has would give a side with a negative square.
+  return Outline{Outline::Shape::box, squares.cwiseMax(0).cwiseSqrt(), {properties.center, *axes}};
 }
 
 Outline outline_of(const Solid& solid, const Posed& pose) {

@@ -1,6 +1,7 @@
 // The keys that build a body's mass from parts, tiles, a parts list or a URDF file.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include <berth/io/text/detail/read_context.hpp>
@@ -27,5 +28,8 @@ void add_grid(const JsonNode& node, ReadContext& context, BodySpec& body);
 inline constexpr std::size_t most_outlines = 2000;
 
 [[nodiscard]] Outline outline_of(const Solid& solid, const Posed& pose);
+
+/// The uniform box with the same mass properties. A point has none.
+[[nodiscard]] std::optional<Outline> equivalent_box(const MassPropertiesd& properties);
 
 }  // namespace berth::detail

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include <berth/core/principal_axes.hpp>
+#include <berth/io/parts/detail/body_parts.hpp>
 #include <berth/io/report/detail/scene.hpp>
 
 namespace berth::detail {
@@ -67,14 +67,8 @@ nlohmann::json body_state_json(const BodyRecord& record) {
   state["parent"] = record.parent;
   state["mass"] = record.mass;
   state["center"] = vector_json(center);
-
-  const PrincipalAxes<double> principal = principal_axes(Matrix3d(record.inertia.data()));
-  const Vector3d squares = 6 * (principal.moments.sum() - 2 * principal.moments.array()) / record.mass;
-  const Result<Rotationd> axes = Rotationd::from_matrix(principal.axes);
-  if (axes && squares.allFinite() && squares.maxCoeff() > 0) {
-    // A tensor that no real body has would give a side with a negative square.
-    state["box"] = outline_json({Outline::Shape::box, squares.cwiseMax(0).cwiseSqrt(), {center, *axes}});
-  }
+  const std::optional<Outline> box = equivalent_box({record.mass, center, Matrix3d(record.inertia.data())});
+  if (box) state["box"] = outline_json(*box);
   return state;
 }
 

@@ -2,8 +2,8 @@
 
 const SOFT = "#5b6675";
 
-/** With a margin. A value that is steady to a millionth is drawn flat, and not as magnified rounding. */
-function padded([least, most], steady = 1e-6) {
+/** With a margin. A value that is steady to a billionth is drawn flat, and not as magnified rounding. */
+function padded([least, most], steady = 1e-9) {
   const size = Math.max(Math.abs(least), Math.abs(most));
   const margin = most - least > steady * size ? (most - least) * 0.06 : size * 0.05 || 1;
   return [least - margin, most + margin];

@@ -74,7 +74,7 @@ function drawNames(context, seen, view) {
 }
 
 function drawKeys(context, width, height, view, turn) {
-  const length = ticks([0, 130 / view.scale], 2)[1];
+  const length = ticks([0, 130 / view.scale], 3).at(-1);
   const [right, y] = [width - 18, height - 18];
   const left = right - length * view.scale;
   stroke(context, PALE, [[left, y - 4], [left, y], [right, y], [right, y - 4]]);
