@@ -19,7 +19,7 @@ function histogram(column, percents) {
   const tallest = Math.max(...column.counts) * 1.15;
   let box;
   drawing(canvas, (context, width, height) => {
-    const across = { range, ticks: ticks(range, width / 105) };
+    const across = { range, ticks: ticks(range, Math.max(width / 105, 5)) };
     box = drawAxes(context, width, height, across, { range: [0, tallest], ticks: ticks([0, tallest], 5, 1) });
     context.fillStyle = color;
     column.counts.forEach((count, bin) => {
@@ -57,7 +57,7 @@ function scatter(across, up, runs) {
   const pixelOf = (i) => [box.x(across.values[i]), box.y(up.values[i])];
   drawing(canvas, (context, width, height) => {
     const [range, upRange] = [across, up].map(({ least, most }) => padded([least, most], FINEST_SPREAD));
-    box = drawAxes(context, width, height, { range, ticks: ticks(range, width / 105), title: withUnit(across) }, { range: upRange });
+    box = drawAxes(context, width, height, { range, ticks: ticks(range, Math.max(width / 105, 5)), title: withUnit(across) }, { range: upRange });
     runs.forEach((_, i) => dot(context, runs.length > 500 ? "#2f74d866" : "#2f74d8bb", ...pixelOf(i), runs.length > 500 ? 1.7 : 2.5));
   });
   canvas.onpointermove = (event) => {
@@ -95,18 +95,18 @@ function explorer(columns, chosen, runs, percents) {
 }
 
 function sweepPage(report) {
-  const MOST_CHARTS = 12;
+  const MOST_CHARTS = 36;
   const runs = doubles(report.runs).map((row) => row + report.first_run);
   const columns = report.columns.map((column) => ({ ...column, values: doubles(column.values) }));
   const ofRole = (role) => columns.filter((column) => column.role === role);
   const draws = ofRole("draw");
   const results = ofRole("measure").length > 0 ? ofRole("measure") : ofRole("state").filter(varies).slice(0, 6);
-  const charts = (list, chart) => el("div.grid", list.slice(0, MOST_CHARTS).map(chart));
+  const charts = (list, chart) => el(list.length > 6 ? "div.grid" : "div.grid.plots", list.slice(0, MOST_CHARTS).map(chart));
   const histograms = (list) => charts(list, (column) => histogram(column, report.percents));
   const sample = runs.length < report.run_count ? `; the first runs and every extreme, ${runs.length} in all` : "";
   return [
     results.length > 0 && section("Results", null, el("div.stack", statisticsTable(results, report.percents), histograms(results))),
-    results.length > 0 && draws.length > 0 && section("Causes", el("span.soft", `Each result against the draw that it goes with most${sample}`),
+    results.length > 0 && draws.length > 0 && section("Correlations", el("span.soft", `Each result against the draw that it goes with most${sample}`),
       charts(results, (column) => scatter(mainCause(column, draws), column, runs))),
     draws.length > 0 && section("Draws", null, histograms(draws)),
     columns.length > 0 && explorer(columns, { across: columns[0], up: results[0] ?? columns[0] }, runs, report.percents),
