@@ -130,7 +130,7 @@ def test_a_urdf_becomes_a_subtree_with_its_joints_where_they_are_set(berth):
 
 @pytest.mark.parametrize("old, new, phrase", [
     ("</robot>", "", "the XML is broken"),
-    ('value="2"', 'value="2,5"', "line 4: <mass> value='2,5' must be a number"),
+    ('value="2"', 'value="2,5"', "line 5: <mass> value='2,5' must be a number"),
     ('value="2"', 'value="${m}"', "run xacro"),
     ('value="2"', 'value="-2"', "must not be negative"),
     ('ixy="0.5"', "", "must have the attribute 'ixy'"),

@@ -167,7 +167,8 @@ def test_a_long_run_stays_small_and_keeps_a_peak_of_one_sample(berth, page):
 
 def test_a_tank_that_drains_shows_in_the_tree(berth, page):
     rocket = {**SPINNER, "tanks": [{"name": "fuel", "propellant": 1}],
-              "thrusters": [{"name": "main", "thrust": 9.80665, "isp": 100, "tank": "fuel", "burns": [{"start": 0}]}]}
+              "thrusters": [{"name": "main", "thrust": 9.80665, "isp": 100, "tank": "fuel", "point": [0, 0, 0],
+                             "direction": [1, 0, 0], "burns": [{"start": 0}]}]}
     page.open(report_of(berth, {"duration": 50, "bodies": [rocket]}))
     page.find("input[type=range]").send_keys(webdriver.Keys.END)
     assert page.texts(".tree .top td:last-child") == ["2.5"]
