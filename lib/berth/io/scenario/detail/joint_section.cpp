@@ -84,32 +84,36 @@ Drive read_drive_as(const JsonNode& node, JointType type) {
 
 }  // namespace
 
+void read_joint_values(const JsonNode& joint, JointSpec& spec) {
+  const std::string kind = "in a " + std::string(name_of(spec.type)) + " joint";
+  if (freedoms(spec.type) != 1) joint.forbid({"axis", "limits", "restitution", "latch", "motion"}, kind);
+  if (spec.type == JointType::fixed) {
+    return joint.forbid({"position", "rate", "stiffness", "damping", "rest", "effort", "locked"}, kind + "; give its 'type'");
+  }
+
+  const auto read = [&](std::string_view key, Dimension JointUnits::*of, JointVector& values) {
+    if (joint.has(key)) values = read_joint_vector(joint.at(key), spec.type, of);
+  };
+  read("position", &JointUnits::position, spec.position);
+  read("rate", &JointUnits::rate, spec.rate);
+  read("rest", &JointUnits::position, spec.rest);
+  read("effort", &JointUnits::effort, spec.effort);
+  // A free joint's one number serves both its travel and its turn, so it can have no unit.
+  const bool mixed = spec.type == JointType::free;
+  spec.stiffness = joint.quantity_or("stiffness", mixed ? dimension::none : units_of(spec.type).stiffness, spec.stiffness);
+  spec.damping = joint.quantity_or("damping", mixed ? dimension::none : units_of(spec.type).damping, spec.damping);
+  if (joint.has("locked")) spec.locked = joint.at("locked").flag();
+  if (freedoms(spec.type) == 1) read_one_freedom(joint, spec);
+}
+
 JointSpec read_joint(const JsonNode& joint) {
   joint.allow({"type", "axis", "position", "rate", "stiffness", "damping", "rest", "effort", "limits", "restitution",
                "latch", "locked", "motion"});
   JointSpec spec;
-  if (joint.has("type"))
+  if (joint.has("type")) {
     spec.type = static_cast<JointType>(joint.at("type").choice({"fixed", "hinge", "slide", "ball", "free"}));
-  const std::string kind = "in a " + std::string(name_of(spec.type)) + " joint";
-  if (freedoms(spec.type) != 1) joint.forbid({"axis", "limits", "restitution", "latch", "motion"}, kind);
-  if (spec.type == JointType::fixed) {
-    joint.forbid({"position", "rate", "stiffness", "damping", "rest", "effort", "locked"}, kind + "; give its 'type'");
-    return spec;
   }
-
-  const auto numbers = [&](std::string_view key, Dimension JointUnits::*of) -> JointVector {
-    return joint.has(key) ? read_joint_vector(joint.at(key), spec.type, of) : JointVector::Zero();
-  };
-  spec.position = numbers("position", &JointUnits::position);
-  spec.rate = numbers("rate", &JointUnits::rate);
-  spec.rest = numbers("rest", &JointUnits::position);
-  spec.effort = numbers("effort", &JointUnits::effort);
-  // A free joint's one number serves both its travel and its turn, so it can have no unit.
-  const bool mixed = spec.type == JointType::free;
-  spec.stiffness = joint.quantity_or("stiffness", mixed ? dimension::none : units_of(spec.type).stiffness);
-  spec.damping = joint.quantity_or("damping", mixed ? dimension::none : units_of(spec.type).damping);
-  spec.locked = joint.has("locked") && joint.at("locked").flag();
-  if (freedoms(spec.type) == 1) read_one_freedom(joint, spec);
+  read_joint_values(joint, spec);
   return spec;
 }
 

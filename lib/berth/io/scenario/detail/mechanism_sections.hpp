@@ -8,6 +8,9 @@ namespace berth::detail {
 
 [[nodiscard]] JointSpec read_joint(const JsonNode& joint);
 
+/// Changes what is given of a joint whose type is known. The caller says which keys are allowed.
+void read_joint_values(const JsonNode& joint, JointSpec& spec);
+
 /// From a body's "tanks", "thrusters", "wheels" and "attitude_hold". The body's points must have been read.
 [[nodiscard]] Equipment read_equipment(const JsonNode& node, const BodySpec& body);
 
