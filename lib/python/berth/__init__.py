@@ -4,13 +4,13 @@ from ._arrays import from_scipy, to_scipy
 from ._errors import BerthWarning, Error, InputError, RunError
 from ._mass_tree import MassTree
 from ._results import Comparison, Results, Sweep, Trajectory
-from ._simulation import Simulation, run
+from ._simulation import Joint, Simulation, run
 from ._studies import compare, composites, sweep
 from ._values import MassProperties, MovingBody, Pose, State, merge, split
 
 __version__ = _native.version
 __all__ = [
-    "BerthWarning", "Comparison", "Error", "InputError", "MassProperties", "MassTree", "MovingBody", "Pose", "Results",
-    "RunError", "Simulation", "State", "Sweep", "Trajectory", "compare", "composites", "from_scipy", "merge", "run",
-    "split", "sweep", "to_scipy",
+    "BerthWarning", "Comparison", "Error", "InputError", "Joint", "MassProperties", "MassTree", "MovingBody", "Pose",
+    "Results", "RunError", "Simulation", "State", "Sweep", "Trajectory", "compare", "composites", "from_scipy", "merge",
+    "run", "split", "sweep", "to_scipy",
 ]

@@ -4,20 +4,35 @@ from __future__ import annotations
 import json
 import weakref
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import vector
+from ._arrays import Array, checked, flat, vector
 from ._errors import look_up, warn
 from ._results import FIXED_COLUMNS, Comparison, Results, Trajectory
 from ._scenario import Overrides, Scenario, source_of, to_json
 from ._values import ZERO, MassProperties, MovingBody, State
 
 _FRAMES = {"body": 0, "composite": 1, "structure": 2}
+
+
+@dataclass(frozen=True, eq=False)
+class Joint:
+    """The joint between a body and its parent. Each array has one number for each freedom.
+
+    `effort` is all that crosses the joint along its freedoms, and `drive` is that less the spring's and damper's part.
+    """
+
+    type: str
+    locked: bool
+    position: Array
+    rate: Array
+    effort: Array
+    drive: Array
 
 
 class Simulation:
@@ -85,6 +100,22 @@ class Simulation:
         """The body and all below it, in its structure frame."""
         return MassProperties._of(self._run.mass(self._run.body(body))[2])
 
+    def joint(self, body: str) -> Joint:
+        """A weld and a root read as a fixed joint."""
+        kind, locked, numbers = self._run.joint(self._run.body(body))
+        return Joint(kind, locked, *(checked("joint", values, len(values)) for values in numbers))
+
+    def attachment_load(self, body: str) -> tuple[Array, Array]:
+        """The force and torque of the parent on the body, in the frame of its mated point or else its structure."""
+        numbers = self._run.attachment_load(self._run.body(body))
+        return checked("force", numbers[:3], 3), checked("torque", numbers[3:], 3)
+
+    def propellant(self, tank: str) -> float:
+        return self._run.propellant(tank)
+
+    def wheel_speed(self, wheel: str) -> float:
+        return self._run.wheel_speed(wheel)
+
     def apply(self, kind: str, /, **keys: Any) -> dict[str, Any]:
         """Does now what a scenario's event would, as in apply("detach", body="s1"). Gives what it did."""
         report: dict[str, Any] = json.loads(self._run.apply(to_json({"at": self.time, kind: keys})))
@@ -98,6 +129,20 @@ class Simulation:
     def set_load(self, load: int, force: ArrayLike = ZERO, torque: ArrayLike = ZERO) -> None:
         """Changes a load from now on. Both are in its body's structure axes."""
         self._run.set_load(load, vector("force", force) + vector("torque", torque))
+
+    def set_joint_effort(self, body: str, effort: ArrayLike) -> None:
+        """Commands a torque or force from now on: one number for each freedom of the body's joint."""
+        # A body with no joint is left for the library to refuse.
+        count = len(self.joint(body).rate)
+        numbers = flat(checked("effort", np.atleast_1d(effort), count)) if count else []
+        self._run.set_joint_effort(self._run.body(body), numbers + [0.0] * (6 - count))
+
+    def set_throttle(self, thruster: str, throttle: float) -> None:
+        """Fires a thruster at this share of its thrust from now on, in place of its burns."""
+        self._run.set_throttle(thruster, throttle)
+
+    def set_wheel_torque(self, wheel: str, torque: float) -> None:
+        self._run.set_wheel_torque(wheel, torque)
 
     def add_controller(self, period: float, controller: Callable[[Simulation], None]) -> None:
         """Calls controller(simulation) now and then every period. The loads that it sets hold in between."""

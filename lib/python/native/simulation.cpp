@@ -1,4 +1,5 @@
 // Stepping a simulation. Events and loads cross as JSON text, and so have the scenario's keys, units and messages.
+#include <array>
 #include <memory>
 
 #include <nlohmann/json.hpp>
@@ -7,6 +8,7 @@
 #include <berth/io/results/detail/run_record.hpp>
 #include <berth/io/scenario/detail/sections.hpp>
 #include <berth/io/text/detail/json_text.hpp>
+#include <berth/mechanism/detail/spec_checks.hpp>
 
 #include "run.hpp"
 
@@ -44,6 +46,22 @@ void bind_reading(pybind11::class_<Run>& type) {
              const BodyMass mass = run.simulation().mass(body);
              return std::tuple(mass.parent, mass.own, mass.composite);
            })
+      .def("joint",
+           [](Run& run, std::size_t body) {
+             const JointReading joint = run.simulation().joint(body);
+             std::vector<std::vector<double>> numbers;
+             for (const JointVector& all : {joint.position, joint.rate, joint.effort, joint.drive}) {
+               numbers.emplace_back(all.data(), all.data() + freedoms(joint.type));
+             }
+             return std::tuple(detail::name_of(joint.type), joint.locked, numbers);
+           })
+      .def("attachment_load",
+           [](Run& run, std::size_t body) {
+             const Wrenchd load = run.simulation().attachment_load(body);
+             return std::array{load.force.x(), load.force.y(), load.force.z(), load.torque.x(), load.torque.y(), load.torque.z()};
+           })
+      .def("propellant", [](Run& run, Name tank) { return run.simulation().propellant(tank); })
+      .def("wheel_speed", [](Run& run, Name wheel) { return run.simulation().wheel_speed(wheel); })
       .def("sampled_bodies", [](Run& run) { return run.simulation().sampled_bodies(); })
       .def("extra_columns", [](Run& run, std::size_t body) { return run.simulation().extra_columns(body); })
       .def("samples", &Run::samples)
@@ -75,6 +93,12 @@ void bind_driving(pybind11::class_<Run>& type) {
            [](Run& run, Text load) { return run.simulation().add_load(read_fragment(load, detail::read_load)); })
       .def("set_load", [](Run& run, std::size_t load,
                           const Wrenchd& wrench) { run.simulation().set_load(load, wrench.force, wrench.torque); })
+      .def("set_joint_effort",
+           [](Run& run, std::size_t body, const std::array<double, 6>& effort) {
+             run.simulation().set_joint_effort(body, JointVector(effort.data()));
+           })
+      .def("set_throttle", [](Run& run, Text thruster, double value) { run.simulation().set_throttle(thruster, value); })
+      .def("set_wheel_torque", [](Run& run, Text wheel, double value) { run.simulation().set_wheel_torque(wheel, value); })
       .def("add_force_model", &Run::add_force_model)
       .def("add_controller", [](Run& run, double period, const std::function<void()>& controller) {
         run.simulation().add_controller(period, [controller](Simulation&) { controller(); });

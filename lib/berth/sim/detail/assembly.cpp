@@ -197,7 +197,7 @@ void Assembly::archive(Archive& archive) {
     archive(order[body], masses[body].parent, masses[body].pose_in_parent, masses[body].own, links_[body], held_[body],
             held_by_[body]);
   }
-  archive(has_mounts_);
+  archive(has_mounts_, has_joints_);
   outfit_.archive(archive, size());
   if (!archive.reading()) return;
   rebuild(order, masses);

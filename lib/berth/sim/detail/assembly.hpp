@@ -152,7 +152,7 @@ class Assembly {
   std::vector<std::optional<WorldFrame>> held_;
   std::vector<std::size_t> held_by_;  // By root: the body that the frame holds.
   Outfit outfit_;
-  bool has_mounts_ = false;  // Whether any link has ever had one.
+  bool has_mounts_ = false, has_joints_ = false;  // Whether any link has ever had one.
 
   std::uint64_t edits_ = 1;
   mutable std::vector<Placement> placements_;

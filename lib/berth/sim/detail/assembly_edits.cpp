@@ -39,6 +39,7 @@ void Assembly::join(std::size_t child, std::size_t parent, const Posed& X_PC, co
   require_done(tree_.attach(ids_[child], ids_[parent], X_PC).status(), place_of(child) + "/attach");
   links_[child] = link;
   has_mounts_ = has_mounts_ || link.mount;
+  has_joints_ = has_joints_ || joint(child) != nullptr;
   ++edits_;
 }
 

@@ -51,7 +51,7 @@ const JointSpec* Assembly::joint(std::size_t body) const {
 }
 
 bool Assembly::is_mechanism(std::size_t root) const {
-  if (!has_mounts_ && outfit_.empty()) return false;
+  if (!has_joints_ && outfit_.empty()) return false;
   const std::vector<std::size_t> bodies = below(root);
   return std::any_of(bodies.begin(), bodies.end(), [&](std::size_t body) {
     return outfit_.of(body) != nullptr || (joint(body) != nullptr && moves(*joint(body)));
@@ -60,7 +60,7 @@ bool Assembly::is_mechanism(std::size_t root) const {
 
 double Assembly::spring_energy(std::size_t root) const {
   double energy = 0;
-  if (!has_mounts_) return energy;
+  if (!has_joints_) return energy;
   for (const std::size_t body : below(root)) {
     if (const JointSpec* sprung = joint(body)) energy += energy_in_spring(*sprung, sprung->position);
   }
@@ -249,10 +249,12 @@ void Assembly::edit(const Drive& drive, const std::string& place, bool must_fly)
   driven.effort.setZero();
   std::copy(drive.effort.begin(), drive.effort.end(), driven.effort.data());
   driven.motion = drive.motion;
+  if (drive.motion) driven.latch.reset();
   hung.begun = false;
-  // Where the joint has got to is not in question.
+  // Where the joint has got to is not in question, and its stops may be met again after this motion.
   JointSpec asked = driven;
   asked.position[0] = std::clamp(asked.position[0], asked.lower, asked.upper);
+  asked.restitution = 0;
   check_joint(asked, place);
   replace_joint(body, hung, place, must_fly);
 }

@@ -36,9 +36,10 @@ void add_parts_list(const JsonNode& node, ReadContext& context, BodySpec& body) 
 }
 
 void add_robot(const JsonNode& node, ReadContext& context, BodySpec& body, std::vector<BodySpec>& links) {
-  const std::filesystem::path path = named_file(node, {"file", "prefix", "joints"}, context);
+  const std::filesystem::path path = named_file(node, {"file", "prefix", "joints", "locked"}, context);
   Robot robot = *context.cache.get<Robot>(path.string(), [&] { return parse_urdf(read_bytes(path), path.string()); });
   if (links.size() + robot.links.size() > limits::bodies) node.fail(fmt::format("over {} bodies", limits::bodies));
+  if (node.is_text() || !node.has("locked") || !node.at("locked").flag()) free_joints(robot, path.string());
   if (node.has("joints")) {
     for (const auto& [name, joint] : node.at("joints").members()) set_joint(name, joint, robot);
   }

@@ -220,6 +220,7 @@ std::vector<std::vector<std::size_t>> read_joints(const XmlFile& xml, const Link
                               .pose = xml.origin(element),
                               .joint = read_joint_spec(xml, element, robot.warnings)};
     const Element mimic = xml.optional_child(element, "mimic");
+    link.has_friction = xml.number(xml.optional_child(element, "dynamics"), "friction", 0) != 0;
     if (mimic && freedoms(link.body.attach->joint.type) == 1) {
       link.mimic = {xml.text(mimic, "joint"), xml.number(mimic, "multiplier", 1), xml.number(mimic, "offset", 0)};
     }

@@ -23,6 +23,7 @@ struct RobotLink {
   BodySpec body;      ///< Its structure frame is the link's. Its joint is locked, at zero.
   std::string joint;  ///< The name of the joint to its parent. The root has none.
   std::optional<Mimic> mimic;
+  bool has_friction = false;
 };
 
 struct Robot {
@@ -31,6 +32,10 @@ struct Robot {
 };
 
 [[nodiscard]] Robot parse_urdf(std::string_view bytes, const std::string& file);
+
+/// Unlocks every joint but those that mimic another or are mimicked, since no joint is made to follow another in flight.
+/// Warns of those, and of dry friction.
+void free_joints(Robot& robot, const std::string& file);
 
 /// Applies what a scenario says of one joint, such as {"position": "30 deg"}.
 void set_joint(const std::string& name, const JsonNode& node, Robot& robot);

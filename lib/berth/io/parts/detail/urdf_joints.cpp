@@ -1,8 +1,10 @@
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 
 #include <berth/io/parts/detail/urdf.hpp>
+#include <berth/io/scenario/detail/mechanism_sections.hpp>
 #include <berth/support/detail/words.hpp>
 
 namespace berth::detail {
@@ -31,24 +33,40 @@ double mimicked_position(const RobotLink& follower, const LinksByJoint& by_joint
 
 }  // namespace
 
+void free_joints(Robot& robot, const std::string& file) {
+  std::set<std::string_view> leaders;
+  for (const RobotLink& link : robot.links) {
+    if (link.mimic) leaders.insert(link.mimic->joint);
+  }
+  for (RobotLink& link : robot.links) {
+    if (!link.body.attach || link.body.attach->joint.type == JointType::fixed) continue;
+    const auto warn = [&](const std::string& reason) {
+      robot.warnings.push_back({file, link.body.place, "joint " + in_quotes(link.joint) + reason});
+    };
+    const bool coupled = link.mimic || leaders.contains(link.joint);
+    link.body.attach->joint.locked = coupled;
+    if (link.mimic) warn(" mimics " + in_quotes(link.mimic->joint) + ", which it cannot do in flight, so both start locked");
+    if (link.has_friction && !coupled) warn(" has dry friction, which is left out");
+  }
+}
+
 void set_joint(const std::string& name, const JsonNode& node, Robot& robot) {
   std::vector<std::string_view> movable;
   for (RobotLink& link : robot.links) {
-    if (!link.body.attach || freedoms(link.body.attach->joint.type) != 1) continue;
+    if (!link.body.attach || link.body.attach->joint.type == JointType::fixed) continue;
     movable.push_back(link.joint);
     if (link.joint != name) continue;
-    node.allow({"position"});
+    node.allow({"position", "rate", "stiffness", "damping", "rest", "effort", "limits", "restitution", "latch", "locked", "motion"});
     JointSpec& joint = link.body.attach->joint;
     if (link.mimic) node.fail("this joint mimics " + in_quotes(link.mimic->joint) + ", so set that one");
-    const JsonNode position = node.at("position");
-    joint.position[0] = position.quantity(joint.type == JointType::hinge ? dimension::angle : dimension::length);
+    read_joint_values(node, joint);
     if (joint.position[0] < joint.lower || joint.position[0] > joint.upper) {
-      position.refuse(fmt::format("must be within the joint's limits, from {:g} to {:g} {}", joint.lower, joint.upper,
+      node.at("position").refuse(fmt::format("must be within the joint's limits, from {:g} to {:g} {}", joint.lower, joint.upper,
                                   joint.type == JointType::hinge ? "rad" : "m"));
     }
     return;
   }
-  node.fail("the file has no revolute, continuous or prismatic joint " + in_quotes(name) + suggestion(name, movable));
+  node.fail("the file has no moving joint " + in_quotes(name) + suggestion(name, movable));
 }
 
 void settle_joints(Robot& robot, const std::string& file) {

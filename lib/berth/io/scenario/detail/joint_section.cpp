@@ -34,7 +34,8 @@ JointVector read_joint_vector(const JsonNode& node, JointType type, Dimension Jo
     values[0] = node.quantity(units_of(type).*kind);
   } else if (node.is_object()) {
     node.allow({"linear", "angular"});
-    values << node.vector_or_zero("linear", sliding_units.*kind), node.vector_or_zero("angular", turning_units.*kind);
+    values.head<3>() = node.vector_or_zero("linear", sliding_units.*kind);
+    values.tail<3>() = node.vector_or_zero("angular", turning_units.*kind);
   } else {
     if (!node.is_array() || node.items().size() != 6) {
       node.refuse(
