@@ -9,7 +9,7 @@ namespace {
 
 /// It uses 2 kg/s at an exhaust speed of 2941.995 m/s, so it is dry after 150 s.
 const std::string rocket = R"("duration": 200, "bodies": [{"name": "stage", "mass": 100, "inertia": [40, 500, 500],
-  "state": {"of": "body"}, "points": {"nozzle": {"position": [-3, 0, 0]}},
+  "state": {"of": "structure"}, "points": {"nozzle": {"position": [-3, 0, 0]}},
   "tanks": [{"name": "main", "propellant": 300}],
   "thrusters": [{"name": "engine", "point": "nozzle", "thrust": 5883.99, "isp": 300, "tank": "main", "burns": [{}]}]}])";
 
@@ -26,7 +26,7 @@ const std::string busy_craft = R"("duration": 8, "output": {"every": 0.7, "colum
    "wheels": [{"name": "wheel", "axis": [0, 1, 0], "inertia": 0.1, "torque": 1, "max_speed": 25}],
    "attitude_hold": {"frame": "lvlh", "max_torque": 3, "start": 1}},
   {"name": "wing", "mass": 9, "center_of_mass": [1, 0, 0], "inertia": [1, 2, 3], "attach": {"to": "bus", "position": [1, 0, 0],
-   "joint": {"type": "hinge", "stiffness": 4, "rest": 2, "latch": 1.5}}},
+   "joint": {"type": "hinge", "stiffness": 4, "rest": 2, "latch": 1}}},
   {"name": "flap", "mass": 2, "center_of_mass": [0, 0.5, 0], "inertia": [1, 1, 1], "attach": {"to": "bus",
    "joint": {"type": "hinge", "axis": [1, 0, 0], "limits": [-0.3, 0.3], "restitution": 0.3}}},
   {"name": "boom", "mass": 2, "inertia": [1, 1, 1], "attach": {"to": "bus", "joint": {"type": "slide", "motion": [{"at": 7, "position": 2}]}}}],
@@ -54,7 +54,7 @@ TEST_CASE("a burn gives the rocket equation's change of speed, and ends when the
       const Simulation simulation = flown(rocket, {std::string("/integrator=") + method, std::string("/bodies/0/tanks/0=") + tank});
       const double speed = 2941.995 * std::log(4.0), distance = 2941.995 * 150 - speed * 100 / 2 + speed * 50;
       CHECK(relative_gap(simulation.state(0).velocity, Vector3d(speed, 0, 0)) < 1e-10);
-      CHECK(relative_gap(simulation.state(0).position, Vector3d(distance, 0, 0)) < 1e-10);
+      CHECK(relative_gap(simulation.state(0, Frame::structure).position, Vector3d(distance, 0, 0)) < 1e-10);
       CHECK(simulation.propellant("main") == 0);
       CHECK(simulation.totals(0).mass == 100);
       REQUIRE(simulation.events().size() == 1);
@@ -88,6 +88,12 @@ TEST_CASE("a stage can be dropped when its tank runs dry") {
   Simulation simulation(scenario_with(rocket + R"(, "events": [{"when": {"body": "stage", "propellant": 0, "delay": 2}, "stop": true}])"));
   simulation.run();
   CHECK(std::abs(simulation.time() - 152) < 1e-12);
+}
+
+TEST_CASE("a stage that is all propellant fails the run as it runs out, and says why") {
+  for (const char* method : {R"({"method": "adaptive"})", R"({"method": "rk4", "step": 0.5})"}) {
+    check_refusal([&] { flown(rocket, {"/bodies/0/mass=0", std::string("/integrator=") + method}); }, {"the tree of 'stage'", "t = 1"});
+  }
 }
 
 TEST_CASE("spinning up a wheel keeps the total momentum") {

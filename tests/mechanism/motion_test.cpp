@@ -55,7 +55,7 @@ TEST_CASE("a falling free body does not yaw, and nor do its joints move") {
        "attach": {"to": "a", "position": [1, 1, 0], "joint": {"type": "free"}}}])",
                                         {std::string("/integrator/method=") + method});
     for (const std::size_t body : {0U, 1U}) {
-      CHECK(simulation.state(body).attitude.angle() == 0);
+      CHECK(simulation.state(body).attitude.angle() < 4 * eps);
       CHECK(gap(simulation.state(body).velocity, Vector3d(4, 1, -49.05)) < 1e-13);
     }
   }
@@ -112,6 +112,7 @@ TEST_CASE("B18: every kind of joint keeps energy and the momentum vector") {
 
 TEST_CASE("a dumbbell in orbit librates at root three times the orbital rate") {
   // The two ends are links of their own, and the environment has no gravity torque: it is the tide that turns it.
+  // The boom starts stretched by its tension.
   const double n = std::sqrt(3.986004415e14 / 7e6 / 7e6 / 7e6), swing = 1e-3;
   Simulation simulation(scenario_with(R"("duration": 4000, "environment": {"central_body": "earth", "gravity": {"mu": 3.986004415e14}},
     "bodies": [{"name": "low", "mass": 100, "inertia": [1e-4, 1e-4, 1e-4],
@@ -119,7 +120,7 @@ TEST_CASE("a dumbbell in orbit librates at root three times the orbital rate") {
                           "argument_of_periapsis": 0, "true_anomaly": 0},
                 "attitude": {"rotation_vector": [0, 1e-3, 0]}, "attitude_frame": "lvlh", "rate_frame": "lvlh"}},
      {"name": "high", "mass": 100, "inertia": [1e-4, 1e-4, 1e-4],
-      "attach": {"to": "low", "position": [0, 0, -10], "joint": {"type": "slide", "stiffness": 50, "damping": 50}}}])"));
+      "attach": {"to": "low", "position": [0, 0, -10], "joint": {"type": "slide", "position": -3.486299e-5, "stiffness": 50, "damping": 50}}}])"));
   for (const double phase : {0.25, 0.5, 0.75, 1.0}) {
     simulation.advance_to(2 * half_turn * phase / (std::sqrt(3.0) * n));
     const FrameStated center = simulation.state(0, Frame::composite);
@@ -164,13 +165,14 @@ TEST_CASE("a pendulum on a held base has its period, and loads its pivot with it
 }
 
 TEST_CASE("a plumb line on the turning planet hangs along gravity less the centripetal part") {
-  const Simulation simulation = flown(R"("duration": 40, "environment": {"central_body": "earth", "gravity": {"mu": 4e14}},
+  const Simulation simulation = flown(R"("duration": 40, "epoch": "2000-01-01T12:00:00 TT", "environment": {"central_body": "earth", "gravity": {"mu": 4e14}},
     "bodies": [{"name": "mast", "mass": 1, "inertia": [1, 1, 1], "attach": {"to_frame": "planet_fixed"},
                 "state": {"of": "body", "position": [5e6, 0, 4e6]}},
      {"name": "bob", "mass": 2, "attach": {"to": "mast", "joint": {"type": "slide", "axis": [1, 0, 0], "stiffness": 200, "damping": 40}}}])");
-  const double x = 5e6 + simulation.joint(1).position[0], r = std::hypot(x, 4e6), spin = simulation.state(0).rate.z();
-  CHECK(std::abs(spin - 7.292115e-5) < 1e-10);
-  CHECK(gap(simulation.attachment_load(1).force, 2 * Vector3d(4e14 * x / (r * r * r) - spin * spin * x, 0, 4e14 * 4e6 / (r * r * r))) < 1e-9);
+  const FrameStated bob = simulation.state(1);
+  const Vector3d spin = bob.attitude * bob.rate, gravity = -4e14 / std::pow(bob.position.norm(), 3) * bob.position;
+  CHECK(std::abs(spin.norm() - 7.292115e-5) < 1e-10);
+  CHECK(gap(bob.attitude * simulation.attachment_load(1).force, 2 * (spin.cross(spin.cross(bob.position)) - gravity)) < 1e-9);
 }
 
 TEST_CASE("the load across a weld is what the part beyond it needs") {

@@ -69,6 +69,10 @@ bool Mechanism::keeps_energy() const {
 }
 
 void Mechanism::evaluate(Outside& outside) {
+  if (const std::optional<std::size_t> bare = try_evaluate(outside)) throw Error::run(describe_bare(*bare));
+}
+
+std::optional<std::size_t> Mechanism::try_evaluate(Outside& outside) {
   links_.begin_forces();
   total_force_.setZero();
   const Outside::Field field = outside.act_on(*this);
@@ -91,29 +95,30 @@ void Mechanism::evaluate(Outside& outside) {
   }
 
   // The links' accelerations count from free fall at the anchor.
-  solve({field.held.linear - field.gravity, field.held.angular});
+  if (const auto bare = solve({field.held.linear - field.gravity, field.held.angular})) return bare;
   find_anchor_acceleration(field.gravity);
   for (Wheel& wheel : wheels_) {
     const Link& link = link_of(wheel.member);
     const double carried = dot(times(link.axes, wheel.axis), link.response.angular);
     wheel.acceleration = wheel.saturated ? 0 : wheel.torque / spec_of(wheel).inertia - carried;
   }
+  return std::nullopt;
 }
 
-void Mechanism::solve(const Acceleration<double>& held) {
-  const std::optional<std::size_t> bare = links_.solve(blueprint_.held ? std::optional(held) : std::nullopt);
-  if (!bare) return;
-  const std::string what =
-      *bare == 0 ? in_quotes(blueprint_.members[blueprint_.base].name)
-                 : "the joint of " + in_quotes(blueprint_.connections[roles_[*bare].stage.connection].name);
-  const char* remedy = *bare == 0                               ? "it mass and inertia"
-                       : links_[*bare].type == JointType::slide ? "what it carries some mass"
-                                                                : "what it carries inertia about the joint";
-  const bool has_wheels =
-      std::any_of(wheels_.begin(), wheels_.end(), [&](const Wheel& w) { return seats_[w.member].link == *bare; });
-  throw Error::run(
-      fmt::format("{} can move in a way that moves no mass; give {}{}", what, remedy,
-                  has_wheels ? " (a wheel's 'inertia' is part of its body's, so it must be the smaller)" : ""));
+std::optional<std::size_t> Mechanism::solve(const Acceleration<double>& held) {
+  return links_.solve(blueprint_.held ? std::optional(held) : std::nullopt);
+}
+
+std::string Mechanism::describe_bare(std::size_t link) const {
+  std::string what = in_quotes(blueprint_.members[blueprint_.base].name), remedy = "it mass and inertia";
+  if (link > 0) {
+    what = "the joint of " + in_quotes(blueprint_.connections[roles_[link].stage.connection].name);
+    remedy = links_[link].type == JointType::slide ? "what it carries some mass" : "what it carries inertia about the joint";
+  }
+  if (std::any_of(wheels_.begin(), wheels_.end(), [&](const Wheel& wheel) { return seats_[wheel.member].link == link; })) {
+    remedy += " (a wheel's 'inertia' is part of its body's, so it must be the smaller)";
+  }
+  return fmt::format("{} can move in a way that moves no mass; give {}", what, remedy);
 }
 
 void Mechanism::find_anchor_acceleration(const Vector3d& gravity) {
@@ -254,7 +259,7 @@ Stiffest Mechanism::stiffest(double JointSpec::*coefficient) {
     }
     if (!(stored > 0)) break;
     links_.begin_impulses();
-    solve({});
+    if (const std::optional<std::size_t> bare = solve({})) throw Error::run(describe_bare(*bare));
     for (std::size_t i = 1; i < links_.size(); ++i) {
       const double part = links_[i].effort.dot(links_[i].acceleration);
       work += part;

@@ -136,6 +136,9 @@ class Mechanism {
   double enter(double slack);
   /// Finds the accelerations. Throws an Error of kind run if some motion meets no inertia.
   void evaluate(Outside& outside);
+  /// The same, for a trial state, which may be wild. It gives the link that evaluate() would have refused.
+  [[nodiscard]] std::optional<std::size_t> try_evaluate(Outside& outside);
+  [[nodiscard]] std::string describe_bare(std::size_t link) const;
   /// dv/dt, after evaluate().
   void pack_accelerations(std::span<double> slopes) const;
 
@@ -214,7 +217,7 @@ class Mechanism {
   void add_spin(const Wheel& wheel, Bulk& bulk) const;
   void fill_tanks();
   void place();
-  void solve(const Acceleration<double>& held);
+  [[nodiscard]] std::optional<std::size_t> solve(const Acceleration<double>& held);
   [[nodiscard]] Vector3d passive(std::size_t link) const;
   void fire_thrusters();
   void hold_attitudes(const FrameStated& lvlh);

@@ -74,12 +74,20 @@ TreeMechanism& JointedFlight::mechanism(double time) {
 
 void JointedFlight::accelerate(double t, const VectorXd& q, const VectorXd& v, Eigen::Ref<VectorXd> acceleration) {
   Mechanism& whole = show(t, q, v);
-  whole.evaluate(*tree_);
+  // A step that is too long can throw a trial state so far that it looks singular. That is for the integrator to reject.
+  const std::optional<std::size_t> bare = whole.try_evaluate(*tree_);
   whole.pack_accelerations(numbers_of(acceleration));
+  if (bare || std::isfinite(acceleration[3])) bare_ = bare;
+  if (bare) acceleration.setConstant(NAN);
 }
 
 void JointedFlight::step(double target, double limit) {
-  FreeFlight::step(watchful_ ? reached() : target, limit);
+  try {
+    FreeFlight::step(watchful_ ? reached() : target, limit);
+  } catch (const Error& error) {
+    if (!bare_) throw;
+    throw Error::run(error.reason() + "; by then " + tree_->mechanism().describe_bare(*bare_));
+  }
   shown_ = never;
   if (!watchful_) return;
   if (const std::optional<double> time = find_interruption()) {

@@ -63,6 +63,7 @@ class JointedFlight final : public FreeFlight {
   double shown_ = never;  // The time that the tree has the true state of.
   std::vector<Margin> first_margins_, last_margins_, trial_margins_;
   std::vector<bool> draining_;
+  std::optional<std::size_t> bare_;  // The link in which the last trial that was finite found no inertia.
 
   // Since it was last resumed.
   bool keeps_momentum_ = false, keeps_energy_ = false;

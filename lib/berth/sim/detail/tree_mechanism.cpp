@@ -178,7 +178,10 @@ Outside::Field TreeMechanism::act_on(Mechanism& /*mechanism*/) {
   if (ambient_.has_drag() || ambient_.has_radiation()) add_surface_forces();
   if (mechanism_.needs_lvlh()) {
     const FrameStated whole = center();
-    field.lvlh = lvlh_frame(whole.position, whole.velocity);
+    // A trial state that has overflowed is the integrator's to reject.
+    if (std::isfinite(whole.position.squaredNorm() * whole.velocity.squaredNorm())) {
+      field.lvlh = lvlh_frame(whole.position, whole.velocity);
+    }
   }
   if (mechanism_.blueprint().held) {
     const FrameStated frame = carrier(mechanism_.time());

@@ -29,7 +29,7 @@ void World::perform(const Attach& attach, const std::string& place, EventReport&
   const double time = report.time;
   const Assembly::Junction junction = assembly_.plan(attach, place);
   const MovingBodyd parent = centered(junction.root, time), child = centered(junction.child, time);
-  const Posed X_CM = junction.link.mated_point.value_or(Posed{});
+  const Posed X_CM = junction.link.mated_point.value_or(assembly_.placement(assembly_.find(attach.body, place)).X_RS);
   const FrameStated was = flights_[junction.child]->state(junction.child, X_CM, time);
   const FrameStated will_be = flights_[junction.root]->state(junction.root, junction.X_RC * X_CM, time);
   const Posed between_centers{

@@ -173,7 +173,8 @@ void World::detach_jointed(const Detach& detach, const std::string& place, Event
   const auto fly_on = [&](std::size_t root, std::size_t struck, const Wrenchd& blow) {
     std::unique_ptr<TreeMechanism> tree = new_mechanism(root, report.time);
     prior.put(*tree, root);
-    if (detach.impulse != 0) prior.absorb(*tree, Blow{tree->index().member(struck), blow});
+    // Even with no impulse, since a mount or a hold may have passed to a body that was moving.
+    prior.absorb(*tree, Blow{tree->index().member(struck), blow});
     prior.make_inertial(*tree);
     launch(std::move(tree));
   };
