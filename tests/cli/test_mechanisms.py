@@ -6,8 +6,10 @@ import pytest
 from pytest import approx
 
 TURNTABLE = """<robot name="turntable">
-  <link name="base"><inertial><mass value="5"/><inertia ixx="3" iyy="3" izz="3" ixy="0" ixz="0" iyz="0"/></inertial></link>
-  <link name="top"><inertial><mass value="1"/><inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/></inertial></link>
+  <link name="base"><inertial><mass value="5"/>
+    <inertia ixx="3" iyy="3" izz="3" ixy="0" ixz="0" iyz="0"/></inertial></link>
+  <link name="top"><inertial><mass value="1"/>
+    <inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/></inertial></link>
   <joint name="spin" type="revolute"><parent link="base"/><child link="top"/><axis xyz="0 0 1"/>
     <limit lower="-9" upper="9"/><dynamics damping="0.75"/></joint>
 </robot>
@@ -93,7 +95,8 @@ def test_a_body_has_columns_for_the_joint_that_an_event_will_give_it(berth):
     bodies[1]["state"] = {"rate": [0, 0, 0.5]}
     attach = {"at": 1, "attach": {"body": "b", "to": "a", "orientation": {"rotation_vector": [0, 0, 0.5]},
                                   "joint": {"type": "hinge"}}}
-    berth("run", berth.write({"duration": 3, "output": {"every": 1}, "bodies": bodies, "events": [attach]}), "--out", "o")
+    path = berth.write({"duration": 3, "output": {"every": 1}, "bodies": bodies, "events": [attach]})
+    berth("run", path, "--out", "o")
     rows = berth.rows("o/b.csv")
     assert [row["joint_position"] for row in rows] == approx([0, 0, 0.5, 1])
     assert [row["joint_rate"] for row in rows] == approx([0, 0.5, 0.5, 0.5])

@@ -120,7 +120,7 @@ TEST_CASE("a dumbbell in orbit librates at root three times the orbital rate") {
                           "argument_of_periapsis": 0, "true_anomaly": 0},
                 "attitude": {"rotation_vector": [0, 1e-3, 0]}, "attitude_frame": "lvlh", "rate_frame": "lvlh"}},
      {"name": "high", "mass": 100, "inertia": [1e-4, 1e-4, 1e-4],
-      "attach": {"to": "low", "position": [0, 0, -10], "joint": {"type": "slide", "position": -3.486299e-5, "stiffness": 50, "damping": 50}}}])"));
+      "attach": {"to": "low", "position": [0, 0, -10], "joint": {"type": "slide", "position": -3.486299e-6, "stiffness": 500, "damping": 150}}}])"));
   for (const double phase : {0.25, 0.5, 0.75, 1.0}) {
     simulation.advance_to(2 * half_turn * phase / (std::sqrt(3.0) * n));
     const FrameStated center = simulation.state(0, Frame::composite);

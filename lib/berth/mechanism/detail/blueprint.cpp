@@ -21,7 +21,7 @@ std::vector<int> stage_entries(JointType type, bool reversed) {
 }
 
 /// Adds the link of one stage. `at` is the joint's frame on the link before, and becomes that on the new link.
-void add_stage(Layout& layout, Seat& at, const JointSpec& joint, const Stage& stage, bool reversed) {
+void add_stage(LinkLayout& layout, Seat& at, const JointSpec& joint, const Stage& stage, bool reversed) {
   const bool free = joint.type == JointType::free;
   Link link{.parent = at.link, .type = !free ? joint.type : stage.entry < 3 ? JointType::slide : JointType::ball};
   Rotationd aligned;
@@ -45,7 +45,7 @@ void add_stage(Layout& layout, Seat& at, const JointSpec& joint, const Stage& st
 }
 
 /// The seat of the member that lies across a connection from one already seated.
-Seat seat_across(Layout& layout, const Connection& connection, std::size_t index, bool reversed) {
+Seat seat_across(LinkLayout& layout, const Connection& connection, std::size_t index, bool reversed) {
   Seat seat = layout.seats[reversed ? connection.child : connection.parent];
   seat.connection = index;
   seat.X_LS = seat.X_LS * (reversed ? connection.X_CJ : connection.X_PZ);
@@ -62,7 +62,7 @@ Seat seat_across(Layout& layout, const Connection& connection, std::size_t index
 }
 
 /// Puts the base link's origin at its centre of mass, since the datum of its drawings may be far away.
-void center_base(Layout& layout) {
+void center_base(LinkLayout& layout) {
   const Vector3d center = layout.links[0].mass.center;
   layout.links[0].mass.center.setZero();
   for (Seat& seat : layout.seats) {
@@ -115,14 +115,14 @@ JointVector along_joint(const JointSpec& joint, const Wrenchd& load) {
   return effort;
 }
 
-Layout lay_out(const Blueprint& blueprint) {
+LinkLayout lay_out(const Blueprint& blueprint) {
   std::vector<std::vector<std::size_t>> touching(blueprint.members.size());
   for (std::size_t i = 0; i < blueprint.connections.size(); ++i) {
     touching[blueprint.connections[i].parent].push_back(i);
     touching[blueprint.connections[i].child].push_back(i);
   }
 
-  Layout layout{{Link{}}, {Stage{}}, std::vector<Seat>(blueprint.members.size()), {blueprint.base}};
+  LinkLayout layout{{Link{}}, {Stage{}}, std::vector<Seat>(blueprint.members.size()), {blueprint.base}};
   layout.seats[blueprint.base].X_LS.orientation = blueprint.members[blueprint.base].body_axes.inverse();
   for (std::size_t next = 0; next < layout.order.size(); ++next) {
     const std::size_t member = layout.order[next];

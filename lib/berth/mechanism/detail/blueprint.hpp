@@ -63,13 +63,13 @@ struct Stage {
 };
 
 /// Members that are welded or locked together are one link. The base's link has the base's body axes.
-struct Layout {
+struct LinkLayout {
   std::vector<Link> links;         ///< With the members' dry masses, and the joints' positions and rates.
   std::vector<Stage> stages;       ///< One for each link.
   std::vector<Seat> seats;         ///< One for each member.
   std::vector<std::size_t> order;  ///< The members, from the base outwards.
 };
 
-[[nodiscard]] Layout lay_out(const Blueprint& blueprint);
+[[nodiscard]] LinkLayout lay_out(const Blueprint& blueprint);
 
 }  // namespace berth::detail

@@ -37,7 +37,7 @@ bool is_guarded(const JointSpec& joint, const Link& link) {
 
 Mechanism::Mechanism(Blueprint blueprint, double time)
     : blueprint_(std::move(blueprint)), propulsion_(blueprint_, time), time_(time) {
-  Layout layout = lay_out(blueprint_);
+  LinkLayout layout = lay_out(blueprint_);
   links_ = Linkage(std::move(layout.links));
   seats_ = std::move(layout.seats);
   order_ = std::move(layout.order);
