@@ -162,7 +162,7 @@ void grow(int joints) {
 }
 
 void run() {
-  for (const int joints : {2, 10, 100}) race_forward(Shape::chain, joints);
+  for (const int joints : {2, 10, 50}) race_forward(Shape::chain, joints);
   race_forward(Shape::star, 100);
   for (const int joints : {2, 10, 30}) race_steps(joints);
   for (const int joints : {100, 1000}) grow(joints);
