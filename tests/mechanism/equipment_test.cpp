@@ -46,12 +46,14 @@ class RowKeeper : public Observer {
 
 TEST_CASE("a burn gives the rocket equation's change of speed, and ends when the tank is dry") {
   for (const char* method : {R"({"method": "adaptive"})", R"({"method": "rk4", "step": 0.07})"}) {
-    for (const char* tank : {R"({"name": "main", "propellant": 300})",
-                             R"({"name": "main", "propellant": 300, "model": "settled", "radius": 0.4, "length": 2,
+    for (const char* tank :
+         {R"({"name": "main", "propellant": 300})",
+          R"({"name": "main", "propellant": 300, "model": "settled", "radius": 0.4, "length": 2,
                                  "position": [1, 0, 0], "orientation": {"axis": [0, 1, 0], "angle": "90 deg"}})",
-                             R"({"name": "main", "propellant": 300, "table": [{"mass": 0}, {"mass": 77, "center_of_mass": [1, 0, 0]},
+          R"({"name": "main", "propellant": 300, "table": [{"mass": 0}, {"mass": 77, "center_of_mass": [1, 0, 0]},
                                  {"mass": 400, "center_of_mass": [1.2, 0, 0], "inertia": [1, 9, 9]}]})"}) {
-      const Simulation simulation = flown(rocket, {std::string("/integrator=") + method, std::string("/bodies/0/tanks/0=") + tank});
+      const Simulation simulation =
+          flown(rocket, {std::string("/integrator=") + method, std::string("/bodies/0/tanks/0=") + tank});
       const double speed = 2941.995 * std::log(4.0), distance = 2941.995 * 150 - speed * 100 / 2 + speed * 50;
       CHECK(relative_gap(simulation.state(0).velocity, Vector3d(speed, 0, 0)) < 1e-10);
       CHECK(relative_gap(simulation.state(0, Frame::structure).position, Vector3d(distance, 0, 0)) < 1e-10);
@@ -85,14 +87,19 @@ TEST_CASE("a thruster is fed across a joint, and starves once its tank has left"
 }
 
 TEST_CASE("a stage can be dropped when its tank runs dry") {
-  Simulation simulation(scenario_with(rocket + R"(, "events": [{"when": {"body": "stage", "propellant": 0, "delay": 2}, "stop": true}])"));
+  Simulation simulation(scenario_with(
+      rocket + R"(, "events": [{"when": {"body": "stage", "propellant": 0, "delay": 2}, "stop": true}])"));
   simulation.run();
   CHECK(std::abs(simulation.time() - 152) < 1e-12);
 }
 
 TEST_CASE("a stage that is all propellant fails the run as it runs out, and says why") {
   for (const char* method : {R"({"method": "adaptive"})", R"({"method": "rk4", "step": 0.5})"}) {
-    check_refusal([&] { flown(rocket, {"/bodies/0/mass=0", std::string("/integrator=") + method}); }, {"the tree of 'stage'", "t = 1"});
+    check_refusal(
+        [&] {
+          flown(rocket, {"/bodies/0/mass=0", std::string("/integrator=") + method});
+        },
+        {"the tree of 'stage'", "t = 1"});
   }
 }
 
@@ -103,14 +110,16 @@ TEST_CASE("spinning up a wheel keeps the total momentum") {
   CHECK(std::abs(simulation.wheel_speed("z") - (2 / 0.5 + 2.0 / 10)) < 1e-9);
   CHECK(simulation.totals(0).angular_momentum.norm() < 1e-13);
 
-  Simulation tumbling(scenario_with(wheeled_bus, {"/bodies/0/wheels/0/torque=0.7", R"(/bodies/0/state={"rate": [0.3, -0.5, 0.4]})"}));
+  Simulation tumbling(
+      scenario_with(wheeled_bus, {"/bodies/0/wheels/0/torque=0.7", R"(/bodies/0/state={"rate": [0.3, -0.5, 0.4]})"}));
   const Vector3d momentum = tumbling.totals(0).angular_momentum;
   tumbling.run();
   CHECK(relative_gap(tumbling.totals(0).angular_momentum, momentum) < 1e-12);
 }
 
 TEST_CASE("a wheel keeps to its torque and its speed, and comes back from its top speed") {
-  Simulation simulation(scenario_with(wheeled_bus, {R"(/bodies/0/wheels=[{"name": "z", "axis": [0, 0, 1], "inertia": 0.5,
+  Simulation simulation(
+      scenario_with(wheeled_bus, {R"(/bodies/0/wheels=[{"name": "z", "axis": [0, 0, 1], "inertia": 0.5,
       "torque": 9, "max_torque": 1, "max_speed": 4.2}])"}));
   simulation.advance_to(1);
   CHECK(std::abs(simulation.wheel_speed("z") - 2.1) < 1e-13);
@@ -129,10 +138,12 @@ TEST_CASE("the hold law answers as a critically damped loop") {
 }
 
 TEST_CASE("wheels hold a vehicle in LVLH, and take up its momentum") {
-  Simulation simulation(scenario_with(wheeled_bus, {"/duration=400", R"(/environment={"central_body": "earth"})",
-      "/bodies/0/wheels/3/inertia=0.5", R"(/bodies/0/body_axes={"rotation_vector": [0.3, 0, 0.2]})",
-      R"(/bodies/0/state={"position": [7e6, 0, 0], "velocity": [0, 7546.05, 0], "rate": [0.02, 0.01, 0]})",
-      R"(/bodies/0/attitude_hold={"frame": "lvlh", "actuator": "wheels", "attitude": {"rotation_vector": [0, 0.5, 0]}})"}));
+  Simulation simulation(scenario_with(
+      wheeled_bus,
+      {"/duration=400", R"(/environment={"central_body": "earth"})", "/bodies/0/wheels/3/inertia=0.5",
+       R"(/bodies/0/body_axes={"rotation_vector": [0.3, 0, 0.2]})",
+       R"(/bodies/0/state={"position": [7e6, 0, 0], "velocity": [0, 7546.05, 0], "rate": [0.02, 0.01, 0]})",
+       R"(/bodies/0/attitude_hold={"frame": "lvlh", "actuator": "wheels", "attitude": {"rotation_vector": [0, 0.5, 0]}})"}));
   const Vector3d momentum = simulation.totals(0).angular_momentum;
   simulation.run();
   const FrameStated state = simulation.state(0);
@@ -178,7 +189,8 @@ TEST_CASE("a run with joints and tanks gives the same bits when it is paused, or
     unbroken.add_observer(whole);
     unbroken.run();
     for (const char* kind : {"latch", "limit", "empty"}) {
-      CHECK(std::any_of(unbroken.events().begin(), unbroken.events().end(), [&](const EventReport& e) { return e.kind == kind; }));
+      CHECK(std::any_of(unbroken.events().begin(), unbroken.events().end(),
+                        [&](const EventReport& e) { return e.kind == kind; }));
     }
 
     std::string snapshot = Simulation(scenario).snapshot();
@@ -195,7 +207,8 @@ TEST_CASE("a run with joints and tanks gives the same bits when it is paused, or
 }
 
 TEST_CASE("equipment is refused if its names or its wheels do not fit") {
-  const auto refused = [](const std::string& keys, const std::string& change, std::initializer_list<std::string_view> phrases) {
+  const auto refused = [](const std::string& keys, const std::string& change,
+                          std::initializer_list<std::string_view> phrases) {
     check_refusal([&] { return Simulation(scenario_with(keys, {change})); }, phrases);
   };
   refused(rocket, R"(/bodies/0/thrusters/0/tank="mian")", {"/bodies/0/thrusters/0/tank", "did you mean 'main'"});

@@ -1,9 +1,10 @@
 // Changing a jointed tree while it moves.
 #include <cmath>
 
-#include <berth/sim/mass_timeline.hpp>
 #include <mechanism/flights.hpp>
 #include <mechanism/random_blueprint.hpp>
+
+#include <berth/sim/mass_timeline.hpp>
 
 namespace berth::test {
 namespace {
@@ -11,15 +12,23 @@ namespace {
 std::string body_name(std::size_t body) { return "body" + std::to_string(body); }
 
 Scenario random_mechanisms(Random& random, std::size_t bodies) {
-  Scenario scenario{.duration = 10, .integrator = {.tolerance = 1e-14}, .output = {.every = 10}, .rules = Rules::conserving};
+  Scenario scenario{
+      .duration = 10, .integrator = {.tolerance = 1e-14}, .output = {.every = 10}, .rules = Rules::conserving};
   for (std::size_t i = 0; i < bodies; ++i) {
-    BodySpec body{.name = body_name(i), .properties = random.body(), .body_axes = random.rotation(), .points = {{"port", random.pose()}}};
-    if (random.index(4) == 0) body.equipment.wheels.push_back({"wheel" + body.name, random.vector(), 0.5, random.uniform(-50, 50)});
+    BodySpec body{.name = body_name(i),
+                  .properties = random.body(),
+                  .body_axes = random.rotation(),
+                  .points = {{"port", random.pose()}}};
+    if (random.index(4) == 0)
+      body.equipment.wheels.push_back({"wheel" + body.name, random.vector(), 0.5, random.uniform(-50, 50)});
     if (i > 0 && random.index(4) > 0) {
-      body.attach = {.to = body_name(random.index(i)), .pose = random.pose(), .joint = random_joint(random, static_cast<JointType>(random.index(5)))};
+      body.attach = {.to = body_name(random.index(i)),
+                     .pose = random.pose(),
+                     .joint = random_joint(random, static_cast<JointType>(random.index(5)))};
     } else {
       const FrameStated state = random.state();
-      body.state = {.position = state.position, .velocity = state.velocity, .attitude = state.attitude, .rate = state.rate};
+      body.state = {
+          .position = state.position, .velocity = state.velocity, .attitude = state.attitude, .rate = state.rate};
     }
     scenario.bodies.push_back(body);
   }
@@ -38,8 +47,10 @@ Action random_action(Random& random, const Simulation& simulation, bool gentle) 
     const std::size_t body = random.index(count), other = random.index(count), kind = random.index(gentle ? 4 : 6);
     const std::string name = body_name(body);
     if ((kind == 0 || kind == 4) && root_in(simulation, body) != root_in(simulation, other)) {
-      Attach attach{.body = name, .to = body_name(other), .joint = {static_cast<JointType>(random.index(5)), random.vector()}};
-      attach.pose = simulation.state(body, Frame::structure).relative_to(simulation.state(other, Frame::structure)).pose();
+      Attach attach{
+          .body = name, .to = body_name(other), .joint = {static_cast<JointType>(random.index(5)), random.vector()}};
+      attach.pose =
+          simulation.state(body, Frame::structure).relative_to(simulation.state(other, Frame::structure)).pose();
       if (kind == 4) attach = {name, body_name(other), "port", "port", {}, random_joint(random, attach.joint.type)};
       return attach;
     }
@@ -56,7 +67,8 @@ const std::string sliding_pair = R"("duration": 3, "bodies": [{"name": "a", "mas
   {"name": "b", "mass": 1, "inertia": [1, 1, 1], "attach": {"to": "a", "joint": {"type": "slide", "axis": [1, 0, 0], "rate": 2}}}])";
 
 /// A unit mass on a vertical slide, dropped from 1 m onto its stop.
-const std::string dropped_mass = R"("duration": 6, "output": {"every": 6}, "environment": {"uniform_gravity": [0, 0, -2]}, "bodies": [
+const std::string dropped_mass =
+    R"("duration": 6, "output": {"every": 6}, "environment": {"uniform_gravity": [0, 0, -2]}, "bodies": [
   {"name": "base", "mass": 1, "inertia": [1, 1, 1], "attach": {"to_frame": "inertial"}},
   {"name": "mass", "mass": 1, "attach": {"to": "base", "joint": {"type": "slide", "position": 1, "limits": [0, 50]}}}])";
 
@@ -90,7 +102,9 @@ TEST_CASE("random mechanisms keep momentum through random events, and energy bet
       if (!gentle) continue;
       CHECK(after.internal_energy <= before.internal_energy * (1 + 1e-13));
       for (std::size_t body = 0; body < 7; ++body) {
-        CHECK(gap(simulation.state(body).position, places[body].position) + gap(simulation.state(body).attitude, places[body].attitude) < 1e-12);
+        CHECK(gap(simulation.state(body).position, places[body].position) +
+                  gap(simulation.state(body).attitude, places[body].attitude) <
+              1e-12);
       }
     }
   }
@@ -131,7 +145,10 @@ TEST_CASE("with every joint locked or held still, events give what the rigid tre
       const EventReport report = mechanism.apply(action);
       for (std::size_t body = 0; body < 6; ++body) CHECK(gap(mechanism.state(body), rigid.state(body)) < 1e-11);
       REQUIRE(report.impulse.has_value() == expected.impulse.has_value());
-      if (report.impulse) CHECK(gap(report.impulse->force, expected.impulse->force) + gap(report.impulse->torque, expected.impulse->torque) < 1e-8);
+      if (report.impulse)
+        CHECK(gap(report.impulse->force, expected.impulse->force) +
+                  gap(report.impulse->torque, expected.impulse->torque) <
+              1e-8);
     }
   }
 }
@@ -164,7 +181,8 @@ TEST_CASE("holding a jointed tree stops the body that is named, and the rest car
 
 TEST_CASE("a latch catches at the exact time, reports its impulse, and can be opened") {
   for (const std::string& method : both_methods) {
-    Simulation simulation(scenario_with(sliding_pair, {method, "/bodies/1/attach/joint/latch=1.234", "/bodies/1/attach/joint/limits=[0, 1.234]"}));
+    Simulation simulation(scenario_with(
+        sliding_pair, {method, "/bodies/1/attach/joint/latch=1.234", "/bodies/1/attach/joint/limits=[0, 1.234]"}));
     simulation.advance_to(2);
     REQUIRE(simulation.events().size() == 1);
     const EventReport& report = simulation.events()[0];
@@ -202,7 +220,8 @@ TEST_CASE("a joint leaves its stop when the stop would have to pull") {
       {"name": "base", "mass": 1, "inertia": [1, 1, 1], "attach": {"to_frame": "inertial"}},
       {"name": "tube", "mass": 1, "inertia": [1, 1, 1], "attach": {"to": "base",
        "joint": {"type": "hinge", "axis": [0, 1, 0], "position": 0.5707963267948966, "rate": 1, "motion": []}}},
-      {"name": "ball", "mass": 1, "attach": {"to": "tube", "joint": {"type": "slide", "limits": [0, 9]}}}])", {method});
+      {"name": "ball", "mass": 1, "attach": {"to": "tube", "joint": {"type": "slide", "limits": [0, 9]}}}])",
+                                        {method});
     // From then x'' = x + sin(t - 1).
     CHECK(std::abs(simulation.joint(2).position[0] - (std::sinh(1.0) - std::sin(1.0)) / 2) < 1e-10);
     CHECK(simulation.events().empty());
@@ -210,21 +229,24 @@ TEST_CASE("a joint leaves its stop when the stop would have to pull") {
 }
 
 TEST_CASE("a stop that is only grazed within a step is still met") {
-  const Simulation simulation = flown(dropped_mass, {"/bodies/1/attach/joint/rate=2", "/bodies/1/attach/joint/limits=[-99, 1.999999]"});
+  const Simulation simulation =
+      flown(dropped_mass, {"/bodies/1/attach/joint/rate=2", "/bodies/1/attach/joint/limits=[-99, 1.999999]"});
   REQUIRE(simulation.events().size() == 1);
   CHECK(std::abs(simulation.events()[0].time - 0.999) < 1e-8);
 }
 
 TEST_CASE("an impact passes through joints that rest on their stops") {
   // The middle mass lies against the stop that the blow drives it into, so all three end as one.
-  const Simulation simulation = flown(R"("duration": 2, "bodies": [{"name": "a", "mass": 1, "inertia": [1, 1, 1], "state": {"of": "body"}},
+  const Simulation simulation =
+      flown(R"("duration": 2, "bodies": [{"name": "a", "mass": 1, "inertia": [1, 1, 1], "state": {"of": "body"}},
     {"name": "b", "mass": 1, "attach": {"to": "a", "joint": {"type": "slide", "limits": [0, 1]}}},
     {"name": "c", "mass": 1, "attach": {"to": "b", "joint": {"type": "slide", "position": 1, "rate": -3, "limits": [0, 2]}}}])");
   for (const std::size_t body : {0U, 1U, 2U}) CHECK(gap(simulation.state(body).velocity, Vector3d(0, 0, -1)) < 1e-14);
 }
 
 TEST_CASE("an event can wait for a joint, and the masses follow the joints") {
-  const Scenario scenario = scenario_with(sliding_pair + R"(, "events": [{"when": {"body": "b", "joint_travel": "250 cm"}, "lock": {"body": "b"}}])");
+  const Scenario scenario = scenario_with(
+      sliding_pair + R"(, "events": [{"when": {"body": "b", "joint_travel": "250 cm"}, "lock": {"body": "b"}}])");
   Simulation simulation(scenario);
   simulation.run();
   CHECK(std::abs(simulation.events().at(0).time - 1.25) < 1e-13);
@@ -243,19 +265,27 @@ TEST_CASE("what cannot be done to a joint is refused before the run") {
   refused({joint + R"(={"axis": [1, 0, 0]})"}, {"axis", "fixed joint"});
   refused({joint + R"(/type="hinge")", "/bodies/1/inertia=[0, 0, 0]"}, {"joint of 'b'", "inertia about the joint"});
   refused({joint + R"(/motion=[{"at": 0, "position": 1}])"}, {"/motion/0/at", "must be after 0 s"});
-  refused({joint + "/stiffness=1e4", rk4, R"(/output={"every": 1})"}, {"/integrator/step", "spring of 'b'", "unstable"});
+  refused({joint + "/stiffness=1e4", rk4, R"(/output={"every": 1})"},
+          {"/integrator/step", "spring of 'b'", "unstable"});
   refused({R"(/events=[{"at": 1, "lock": {"body": "a"}}])"}, {"/events/0/lock/body", "'a' has no joint", "root"});
   refused({R"(/events=[{"at": 1, "drive": {"body": "b", "effort": "1 N*m"}}])"}, {"for a hinge joint", "is a slide"});
-  refused({R"(/events=[{"at": 1, "drive": {"body": "b", "motion": [{"at": 1, "position": 0}]}}])"}, {"must be after 1 s"});
+  refused({R"(/events=[{"at": 1, "drive": {"body": "b", "motion": [{"at": 1, "position": 0}]}}])"},
+          {"must be after 1 s"});
   refused({R"(/events=[{"at": 1, "throttle": {"thruster": "main", "value": 1}}])"}, {"no thruster named 'main'"});
 
   const Simulation coarse(scenario_with(sliding_pair, {joint + "/stiffness=75", rk4, R"(/output={"every": 1})"}));
-  CHECK(coarse.warnings().at(0).reason.find("too long for the stiff spring of 'b', whose rate is 10 /s") != std::string::npos);
-  check_refusal([&] { flown(sliding_pair, {joint + "/motion=[]", joint + "/limits=[0, 1]"}); }, {"t = 0.5", "runs into its limit"});
+  CHECK(coarse.warnings().at(0).reason.find("too long for the stiff spring of 'b', whose rate is 10 /s") !=
+        std::string::npos);
+  check_refusal(
+      [&] {
+        flown(sliding_pair, {joint + "/motion=[]", joint + "/limits=[0, 1]"});
+      },
+      {"t = 0.5", "runs into its limit"});
 }
 
 TEST_CASE("a refused action changes nothing") {
-  const std::string keys = R"("duration": 2, "bodies": [{"name": "a", "mass": 3, "inertia": [1, 2, 2], "state": {"rate": [1, 1, 0]}},
+  const std::string keys =
+      R"("duration": 2, "bodies": [{"name": "a", "mass": 3, "inertia": [1, 2, 2], "state": {"rate": [1, 1, 0]}},
     {"name": "b", "mass": 1, "attach": {"to": "a", "position": [0, 1, 0], "joint": {"type": "slide", "rate": 1, "stiffness": 3}}}],
     "output": {"every": 1})";
   Simulation simulation(scenario_with(keys));

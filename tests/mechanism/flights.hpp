@@ -4,9 +4,10 @@
 #include <string>
 #include <vector>
 
+#include <helpers/checks.hpp>
+
 #include <berth/io/scenario/scenario_file.hpp>
 #include <berth/sim/simulation.hpp>
-#include <helpers/checks.hpp>
 
 namespace berth::test {
 

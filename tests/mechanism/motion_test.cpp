@@ -12,10 +12,12 @@ constexpr double half_turn = std::numbers::pi;
 /// A wheel of unit inertia on a joint to a held base.
 std::string on_a_stand(const std::string& joint, const std::string& more) {
   return more + R"(, "bodies": [{"name": "base", "mass": 1, "inertia": [1, 1, 1], "attach": {"to_frame": "inertial"}},
-      {"name": "rotor", "mass": 1, "inertia": [1, 1, 1], "attach": {"to": "base", "joint": )" + joint + "}}]";
+      {"name": "rotor", "mass": 1, "inertia": [1, 1, 1], "attach": {"to": "base", "joint": )" +
+         joint + "}}]";
 }
 
-const std::string tumbling_arm = R"("duration": 2, "output": {"every": 2}, "integrator": {"method": "rk4", "step": 0.02},
+const std::string tumbling_arm =
+    R"("duration": 2, "output": {"every": 2}, "integrator": {"method": "rk4", "step": 0.02},
   "bodies": [
   {"name": "hub", "mass": 20, "inertia": [[9, 1, 0], [1, 7, 2], [0, 2, 12]], "state": {"rate": [0.9, -0.6, 1.2]}},
   {"name": "upper", "mass": 5, "center_of_mass": [1, 0.2, 0], "inertia": [1, 2, 2.5], "attach": {"to": "hub",
@@ -74,9 +76,9 @@ TEST_CASE("a ball's spring changes sides at a half turn, at no cost in accuracy"
   // It reaches the half turn at asin(pi/4), and the second half of the turn mirrors the first.
   const double period = 2 * std::asin(half_turn / 4);
   for (const char* method : {R"({"method": "rk4", "step": 0.002})", R"({"method": "adaptive", "tolerance": 1e-13})"}) {
-    Simulation simulation(scenario_with(
-        on_a_stand(R"({"type": "ball", "rate": [0, 2.4, 3.2], "stiffness": 1})", R"("duration": 6, "output": {"every": 6})"),
-        {std::string("/integrator=") + method}));
+    Simulation simulation(scenario_with(on_a_stand(R"({"type": "ball", "rate": [0, 2.4, 3.2], "stiffness": 1})",
+                                                   R"("duration": 6, "output": {"every": 6})"),
+                                        {std::string("/integrator=") + method}));
     simulation.advance_to(3 * period);
     CHECK(simulation.joint(1).position.norm() < 1e-10);
     CHECK(std::abs(simulation.joint(1).rate.norm() - 4) < 1e-10);
@@ -98,7 +100,8 @@ TEST_CASE("each method keeps its order with joints") {
 }
 
 TEST_CASE("B18: every kind of joint keeps energy and the momentum vector") {
-  Simulation simulation(scenario_with(tumbling_arm, {R"(/integrator={"method": "adaptive", "tolerance": 1e-13})", "/duration=20"}));
+  Simulation simulation(
+      scenario_with(tumbling_arm, {R"(/integrator={"method": "adaptive", "tolerance": 1e-13})", "/duration=20"}));
   const Totals start = simulation.totals(0);
   simulation.run();
   CHECK(relative_gap(simulation.totals(0).angular_momentum, start.angular_momentum) < 1e-11);
@@ -114,7 +117,8 @@ TEST_CASE("a dumbbell in orbit librates at root three times the orbital rate") {
   // The two ends are links of their own, and the environment has no gravity torque: it is the tide that turns it.
   // The boom starts stretched by its tension.
   const double n = std::sqrt(3.986004415e14 / 7e6 / 7e6 / 7e6), swing = 1e-3;
-  Simulation simulation(scenario_with(R"("duration": 4000, "environment": {"central_body": "earth", "gravity": {"mu": 3.986004415e14}},
+  Simulation simulation(
+      scenario_with(R"("duration": 4000, "environment": {"central_body": "earth", "gravity": {"mu": 3.986004415e14}},
     "bodies": [{"name": "low", "mass": 100, "inertia": [1e-4, 1e-4, 1e-4],
       "state": {"orbit": {"semi_major_axis": 7e6, "eccentricity": 0, "inclination": 0.9, "raan": 0,
                           "argument_of_periapsis": 0, "true_anomaly": 0},
@@ -134,7 +138,8 @@ TEST_CASE("a dumbbell in orbit librates at root three times the orbital rate") {
 
 TEST_CASE("joints move alike at rest and at orbital distance and speed") {
   const Simulation near = flown(tumbling_arm);
-  const Simulation far = flown(tumbling_arm, {"/bodies/0/state/position=[4e7, 3e7, 1e7]", "/bodies/0/state/velocity=[7000, 3000, 0]"});
+  const Simulation far =
+      flown(tumbling_arm, {"/bodies/0/state/position=[4e7, 3e7, 1e7]", "/bodies/0/state/velocity=[7000, 3000, 0]"});
   for (const std::size_t body : {1U, 2U, 3U}) CHECK(gap(near.joint(body).position, far.joint(body).position) < 1e-14);
 }
 
@@ -144,7 +149,8 @@ TEST_CASE("a prescribed turn reacts on the base, and its torque is reported") {
     {"name": "panel", "mass": 1, "inertia": [1, 1, 2], "attach": {"to": "bus",
      "joint": {"type": "hinge", "stiffness": 3, "motion": [{"at": 1, "position": 0}, {"at": 5, "position": 2}]}}}])"));
   simulation.advance_to(2);
-  const double s = 0.25, angle = 2 * s * s * s * (10 - 15 * s + 6 * s * s), acceleration = 2 * 60 * s * (1 - s) * (1 - 2 * s) / 16;
+  const double s = 0.25, angle = 2 * s * s * s * (10 - 15 * s + 6 * s * s),
+               acceleration = 2 * 60 * s * (1 - s) * (1 - 2 * s) / 16;
   CHECK(std::abs(simulation.joint(1).position[0] - angle) < 4 * eps);
   CHECK(std::abs(simulation.joint(1).effort[0] - 1.5 * acceleration) < 1e-14);
   CHECK(std::abs(simulation.joint(1).drive[0] - 1.5 * acceleration - 3 * angle) < 1e-14);
@@ -165,14 +171,16 @@ TEST_CASE("a pendulum on a held base has its period, and loads its pivot with it
 }
 
 TEST_CASE("a plumb line on the turning planet hangs along gravity less the centripetal part") {
-  const Simulation simulation = flown(R"("duration": 40, "epoch": "2000-01-01T12:00:00 TT", "environment": {"central_body": "earth", "gravity": {"mu": 4e14}},
+  const Simulation simulation = flown(
+      R"("duration": 40, "epoch": "2000-01-01T12:00:00 TT", "environment": {"central_body": "earth", "gravity": {"mu": 4e14}},
     "bodies": [{"name": "mast", "mass": 1, "inertia": [1, 1, 1], "attach": {"to_frame": "planet_fixed"},
                 "state": {"of": "body", "position": [5e6, 0, 4e6]}},
      {"name": "bob", "mass": 2, "attach": {"to": "mast", "joint": {"type": "slide", "axis": [1, 0, 0], "stiffness": 200, "damping": 40}}}])");
   const FrameStated bob = simulation.state(1);
   const Vector3d spin = bob.attitude * bob.rate, gravity = -4e14 / std::pow(bob.position.norm(), 3) * bob.position;
   CHECK(std::abs(spin.norm() - 7.292115e-5) < 1e-10);
-  CHECK(gap(bob.attitude * simulation.attachment_load(1).force, 2 * (spin.cross(spin.cross(bob.position)) - gravity)) < 1e-9);
+  CHECK(gap(bob.attitude * simulation.attachment_load(1).force, 2 * (spin.cross(spin.cross(bob.position)) - gravity)) <
+        1e-9);
 }
 
 TEST_CASE("the load across a weld is what the part beyond it needs") {
@@ -186,12 +194,17 @@ TEST_CASE("the load across a weld is what the part beyond it needs") {
 }
 
 TEST_CASE("a start state holds for the frame that it names while the joints move") {
-  for (const auto& [name, frame] : {std::pair{"composite", Frame::composite}, {"body", Frame::body}, {"structure", Frame::structure}}) {
+  for (const auto& [name, frame] :
+       {std::pair{"composite", Frame::composite}, {"body", Frame::body}, {"structure", Frame::structure}}) {
     Scenario scenario = scenario_with(tumbling_arm);
     scenario.bodies[0].state.reset();
     scenario.bodies[1].body_axes = Rotationd::exp({0.3, 0.2, -0.5});
     const FrameStated wanted{{1, 2, 3}, {0.1, 0.2, -0.3}, Rotationd::exp({1, -1, 0.5}), {0.3, 0.1, 0.2}};
-    scenario.bodies[1].state = {.of = frame, .position = wanted.position, .velocity = wanted.velocity, .attitude = wanted.attitude, .rate = wanted.rate};
+    scenario.bodies[1].state = {.of = frame,
+                                .position = wanted.position,
+                                .velocity = wanted.velocity,
+                                .attitude = wanted.attitude,
+                                .rate = wanted.rate};
     CHECK_MESSAGE(gap(Simulation(scenario).state(1, frame), wanted) < 1e-14, name);
   }
 }
@@ -206,8 +219,10 @@ TEST_CASE("a composite frame follows the centre of the moving bodies below it") 
 }
 
 TEST_CASE("a load on a link acts there, at the moving centre of all below it") {
-  // Pushed through their own centre, wherever that has got to, the outer two do not turn, and the free base feels nothing.
-  const Simulation simulation = flown(R"("duration": 2, "bodies": [{"name": "a", "mass": 5, "inertia": [1, 1, 1], "state": {"of": "body"}},
+  // Pushed through their own centre, wherever that has got to, the outer two do not turn, and the free base feels
+  // nothing.
+  const Simulation simulation =
+      flown(R"("duration": 2, "bodies": [{"name": "a", "mass": 5, "inertia": [1, 1, 1], "state": {"of": "body"}},
     {"name": "b", "mass": 1, "inertia": [1, 1, 1], "attach": {"to": "a", "joint": {"type": "free"}}},
     {"name": "c", "mass": 3, "inertia": [1, 1, 1], "attach": {"to": "b", "position": [0, 1, 0],
      "joint": {"type": "slide", "axis": [0, 1, 0], "rate": 0.5}}}], "loads": [{"body": "b", "force": [8, 0, 0]}])");
@@ -216,7 +231,8 @@ TEST_CASE("a load on a link acts there, at the moving centre of all below it") {
 }
 
 TEST_CASE("drag on a jointed tree is that on the same tree welded") {
-  const std::string keys = R"("duration": 300, "environment": {"central_body": "earth", "atmosphere": {"model": "constant", "density": 1e-9}},
+  const std::string keys =
+      R"("duration": 300, "environment": {"central_body": "earth", "atmosphere": {"model": "constant", "density": 1e-9}},
     "bodies": [{"name": "bus", "mass": 100, "inertia": [10, 12, 14], "drag": {"cd": 2, "area": 20},
                 "state": {"position": [6.8e6, 0, 0], "velocity": [0, 7000, 3100]}},
                {"name": "wing", "mass": 10, "inertia": [1, 1, 1], "attach": {"to": "bus", "position": [0, 1, 0], "joint": {"type": "hinge"}}}])";

@@ -23,15 +23,18 @@ enum class Shape { chain, star };
 
 /// A tumbling hub, and sprung and damped hinges about oblique axes.
 Scenario hinged(Shape shape, int joints, int steps) {
-  Scenario scenario{.duration = steps * step, .integrator = {IntegratorSpec::Method::rk4, step}, .output = {steps * step}};
+  Scenario scenario{
+      .duration = steps * step, .integrator = {IntegratorSpec::Method::rk4, step}, .output = {steps * step}};
   scenario.bodies.push_back({.name = "0", .properties = {500, Vector3d::Zero(), Vector3d(300, 400, 500).asDiagonal()}});
   scenario.bodies[0].state = {.of = Frame::structure, .rate = {0.1, -0.2, 0.15}};
   for (int i = 1; i <= joints; ++i) {
     JointSpec hinge{.type = JointType::hinge, .axis = {std::sin(i), std::cos(i), 0.5}, .stiffness = 40, .damping = 0.5};
     hinge.position[0] = 0.3 * std::sin(2 * i);
     hinge.rate[0] = 0.05 * std::cos(3 * i);
-    scenario.bodies.push_back({.name = std::to_string(i), .properties = {10, {0.4, 0.05, 0}, Vector3d(0.5, 1, 1.2).asDiagonal()}});
-    scenario.bodies.back().attach = {.to = std::to_string(shape == Shape::chain ? i - 1 : 0), .pose = {{0.8, 0.1 * std::sin(i), 0}}, .joint = hinge};
+    scenario.bodies.push_back(
+        {.name = std::to_string(i), .properties = {10, {0.4, 0.05, 0}, Vector3d(0.5, 1, 1.2).asDiagonal()}});
+    scenario.bodies.back().attach = {
+        .to = std::to_string(shape == Shape::chain ? i - 1 : 0), .pose = {{0.8, 0.1 * std::sin(i), 0}}, .joint = hinge};
   }
   return scenario;
 }
@@ -42,12 +45,14 @@ std::string spaced(const Vector3d& v) { return fmt::format("{} {} {}", v.x(), v.
 std::string mjcf_of(const Scenario& scenario, Shape shape) {
   std::string open, close;
   for (const BodySpec& body : scenario.bodies) {
-    open += fmt::format(R"(<body pos="{}"><inertial pos="{}" mass="{}" diaginertia="{}"/>)",
-                        spaced(body.attach ? body.attach->pose.position : Vector3d::Zero()), spaced(body.properties.center),
-                        body.properties.mass, spaced(body.properties.inertia.diagonal()));
-    open += body.attach ? fmt::format(R"(<joint axis="{}" stiffness="{}" damping="{}"/>)", spaced(body.attach->joint.axis),
-                                      body.attach->joint.stiffness, body.attach->joint.damping)
-                        : "<freejoint/>";
+    open +=
+        fmt::format(R"(<body pos="{}"><inertial pos="{}" mass="{}" diaginertia="{}"/>)",
+                    spaced(body.attach ? body.attach->pose.position : Vector3d::Zero()), spaced(body.properties.center),
+                    body.properties.mass, spaced(body.properties.inertia.diagonal()));
+    open += body.attach
+                ? fmt::format(R"(<joint axis="{}" stiffness="{}" damping="{}"/>)", spaced(body.attach->joint.axis),
+                              body.attach->joint.stiffness, body.attach->joint.damping)
+                : "<freejoint/>";
     (body.attach && shape == Shape::star ? open : close) += "</body>";
   }
   return fmt::format(R"(<mujoco><option timestep="{}" gravity="0 0 0" integrator="RK4">)"
@@ -120,16 +125,19 @@ auto repeated(int count, Work work) {
 }
 
 void race_forward(Shape shape, int joints) {
-  const std::string work = fmt::format("forward dynamics, floating {} of {} joints", shape == Shape::chain ? "chain" : "star", joints);
+  const std::string work =
+      fmt::format("forward dynamics, floating {} of {} joints", shape == Shape::chain ? "chain" : "star", joints);
   const Scenario scenario = hinged(shape, joints, 1);
   ForwardDynamics ours(scenario);
   Mujoco peer(scenario, shape);
   peer.forward();
   // The first three are of different points: our centre of mass, and its hub.
   const std::vector<double>& slopes = ours();
-  for (std::size_t i = 3; i < slopes.size(); ++i) require_agreement(work, std::abs(slopes[i] - peer.data().qacc[i]), 1e-7);
+  for (std::size_t i = 3; i < slopes.size(); ++i)
+    require_agreement(work, std::abs(slopes[i] - peer.data().qacc[i]), 1e-7);
   const int calls = 30'000 / joints;
-  const PairedTimes times = time_in_turn(repeated(calls, [&] { keep(ours()); }), repeated(calls, [&] { peer.forward(); }));
+  const PairedTimes times =
+      time_in_turn(repeated(calls, [&] { keep(ours()); }), repeated(calls, [&] { peer.forward(); }));
   report(work, duration_text(times.ours.median / calls), times.speedup, "× MuJoCo's speed", at_least(2));
 }
 
@@ -156,7 +164,8 @@ void race_steps(int joints) {
 void grow(int joints) {
   ForwardDynamics large(hinged(Shape::chain, joints, 1)), small(hinged(Shape::chain, joints / 10, 1));
   const int calls = 200'000 / joints;
-  const PairedTimes times = time_in_turn(repeated(calls, [&] { keep(large()); }), repeated(10 * calls, [&] { keep(small()); }));
+  const PairedTimes times =
+      time_in_turn(repeated(calls, [&] { keep(large()); }), repeated(10 * calls, [&] { keep(small()); }));
   report(fmt::format("forward dynamics, floating chain of {} joints", joints), duration_text(times.ours.median / calls),
          times.cost.times(10), fmt::format("× the time of {}", joints / 10), at_most(12));
 }

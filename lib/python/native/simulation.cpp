@@ -58,7 +58,8 @@ void bind_reading(pybind11::class_<Run>& type) {
       .def("attachment_load",
            [](Run& run, std::size_t body) {
              const Wrenchd load = run.simulation().attachment_load(body);
-             return std::array{load.force.x(), load.force.y(), load.force.z(), load.torque.x(), load.torque.y(), load.torque.z()};
+             return std::array{load.force.x(),  load.force.y(),  load.force.z(),
+                               load.torque.x(), load.torque.y(), load.torque.z()};
            })
       .def("propellant", [](Run& run, Name tank) { return run.simulation().propellant(tank); })
       .def("wheel_speed", [](Run& run, Name wheel) { return run.simulation().wheel_speed(wheel); })
@@ -97,8 +98,10 @@ void bind_driving(pybind11::class_<Run>& type) {
            [](Run& run, std::size_t body, const std::array<double, 6>& effort) {
              run.simulation().set_joint_effort(body, JointVector(effort.data()));
            })
-      .def("set_throttle", [](Run& run, Text thruster, double value) { run.simulation().set_throttle(thruster, value); })
-      .def("set_wheel_torque", [](Run& run, Text wheel, double value) { run.simulation().set_wheel_torque(wheel, value); })
+      .def("set_throttle",
+           [](Run& run, Text thruster, double value) { run.simulation().set_throttle(thruster, value); })
+      .def("set_wheel_torque",
+           [](Run& run, Text wheel, double value) { run.simulation().set_wheel_torque(wheel, value); })
       .def("add_force_model", &Run::add_force_model)
       .def("add_controller", [](Run& run, double period, const std::function<void()>& controller) {
         run.simulation().add_controller(period, [controller](Simulation&) { controller(); });

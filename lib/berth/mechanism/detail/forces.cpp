@@ -113,9 +113,11 @@ std::string Mechanism::describe_bare(std::size_t link) const {
   std::string what = in_quotes(blueprint_.members[blueprint_.base].name), remedy = "it mass and inertia";
   if (link > 0) {
     what = "the joint of " + in_quotes(blueprint_.connections[roles_[link].stage.connection].name);
-    remedy = links_[link].type == JointType::slide ? "what it carries some mass" : "what it carries inertia about the joint";
+    remedy =
+        links_[link].type == JointType::slide ? "what it carries some mass" : "what it carries inertia about the joint";
   }
-  if (std::any_of(wheels_.begin(), wheels_.end(), [&](const Wheel& wheel) { return seats_[wheel.member].link == link; })) {
+  if (std::any_of(wheels_.begin(), wheels_.end(),
+                  [&](const Wheel& wheel) { return seats_[wheel.member].link == link; })) {
     remedy += " (a wheel's 'inertia' is part of its body's, so it must be the smaller)";
   }
   return fmt::format("{} can move in a way that moves no mass; give {}", what, remedy);

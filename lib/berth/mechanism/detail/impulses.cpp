@@ -69,7 +69,8 @@ void Mechanism::solve_impulse(const std::vector<FrameStated>& before, const std:
     links_.push(seats_[blow->member].link, direction_on(blow->member, blow->impulse.force),
                 point_on(blow->member, Vector3d::Zero()), direction_on(blow->member, blow->impulse.torque));
   }
-  if (const std::optional<std::size_t> bare = solve({links_[0].velocity, links_[0].spin})) throw Error::run(describe_bare(*bare));
+  if (const std::optional<std::size_t> bare = solve({links_[0].velocity, links_[0].spin}))
+    throw Error::run(describe_bare(*bare));
 }
 
 void Mechanism::take_impulse(const std::vector<FrameStated>& before) {

@@ -74,7 +74,8 @@ TreeMechanism& JointedFlight::mechanism(double time) {
 
 void JointedFlight::accelerate(double t, const VectorXd& q, const VectorXd& v, Eigen::Ref<VectorXd> acceleration) {
   Mechanism& whole = show(t, q, v);
-  // A step that is too long can throw a trial state so far that it looks singular. That is for the integrator to reject.
+  // A step that is too long can throw a trial state so far that it looks singular. That is for the integrator to
+  // reject.
   const std::optional<std::size_t> bare = whole.try_evaluate(*tree_);
   whole.pack_accelerations(numbers_of(acceleration));
   if (bare || std::isfinite(acceleration[3])) bare_ = bare;

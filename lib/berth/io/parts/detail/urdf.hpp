@@ -33,8 +33,8 @@ struct Robot {
 
 [[nodiscard]] Robot parse_urdf(std::string_view bytes, const std::string& file);
 
-/// Unlocks every joint but those that mimic another or are mimicked, since no joint is made to follow another in flight.
-/// Warns of those, and of dry friction.
+/// Unlocks every joint but those that mimic another or are mimicked, since no joint is made to follow another in
+/// flight. Warns of those, and of dry friction.
 void free_joints(Robot& robot, const std::string& file);
 
 /// Applies what a scenario says of one joint, such as {"position": "30 deg"}.

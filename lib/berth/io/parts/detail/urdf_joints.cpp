@@ -45,7 +45,8 @@ void free_joints(Robot& robot, const std::string& file) {
     };
     const bool coupled = link.mimic || leaders.contains(link.joint);
     link.body.attach->joint.locked = coupled;
-    if (link.mimic) warn(" mimics " + in_quotes(link.mimic->joint) + ", which it cannot do in flight, so both start locked");
+    if (link.mimic)
+      warn(" mimics " + in_quotes(link.mimic->joint) + ", which it cannot do in flight, so both start locked");
     if (link.has_friction && !coupled) warn(" has dry friction, which is left out");
   }
 }
@@ -56,13 +57,15 @@ void set_joint(const std::string& name, const JsonNode& node, Robot& robot) {
     if (!link.body.attach || link.body.attach->joint.type == JointType::fixed) continue;
     movable.push_back(link.joint);
     if (link.joint != name) continue;
-    node.allow({"position", "rate", "stiffness", "damping", "rest", "effort", "limits", "restitution", "latch", "locked", "motion"});
+    node.allow({"position", "rate", "stiffness", "damping", "rest", "effort", "limits", "restitution", "latch",
+                "locked", "motion"});
     JointSpec& joint = link.body.attach->joint;
     if (link.mimic) node.fail("this joint mimics " + in_quotes(link.mimic->joint) + ", so set that one");
     read_joint_values(node, joint);
     if (joint.position[0] < joint.lower || joint.position[0] > joint.upper) {
-      node.at("position").refuse(fmt::format("must be within the joint's limits, from {:g} to {:g} {}", joint.lower, joint.upper,
-                                  joint.type == JointType::hinge ? "rad" : "m"));
+      node.at("position")
+          .refuse(fmt::format("must be within the joint's limits, from {:g} to {:g} {}", joint.lower, joint.upper,
+                              joint.type == JointType::hinge ? "rad" : "m"));
     }
     return;
   }

@@ -89,7 +89,8 @@ void read_joint_values(const JsonNode& joint, JointSpec& spec) {
   const std::string kind = "in a " + std::string(name_of(spec.type)) + " joint";
   if (freedoms(spec.type) != 1) joint.forbid({"axis", "limits", "restitution", "latch", "motion"}, kind);
   if (spec.type == JointType::fixed) {
-    return joint.forbid({"position", "rate", "stiffness", "damping", "rest", "effort", "locked"}, kind + "; give its 'type'");
+    return joint.forbid({"position", "rate", "stiffness", "damping", "rest", "effort", "locked"},
+                        kind + "; give its 'type'");
   }
 
   const auto read = [&](std::string_view key, Dimension JointUnits::*of, JointVector& values) {
@@ -101,7 +102,8 @@ void read_joint_values(const JsonNode& joint, JointSpec& spec) {
   read("effort", &JointUnits::effort, spec.effort);
   // A free joint's one number serves both its travel and its turn, so it can have no unit.
   const bool mixed = spec.type == JointType::free;
-  spec.stiffness = joint.quantity_or("stiffness", mixed ? dimension::none : units_of(spec.type).stiffness, spec.stiffness);
+  spec.stiffness =
+      joint.quantity_or("stiffness", mixed ? dimension::none : units_of(spec.type).stiffness, spec.stiffness);
   spec.damping = joint.quantity_or("damping", mixed ? dimension::none : units_of(spec.type).damping, spec.damping);
   if (joint.has("locked")) spec.locked = joint.at("locked").flag();
   if (freedoms(spec.type) == 1) read_one_freedom(joint, spec);
