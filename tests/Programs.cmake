@@ -27,3 +27,4 @@ if(BERTH_PYTHON)
 endif()
 # These compile programs of their own, so a sanitized build has nothing to learn from them.
 set_tests_properties(firmware launcher package PROPERTIES LABELS unsanitized COST 100)
+set_tests_properties(docs PROPERTIES LABELS unsanitized)  # Its examples import the Python package.
