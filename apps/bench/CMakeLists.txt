@@ -2,7 +2,7 @@
 
 find_package(Boost REQUIRED)
 find_package(fmt REQUIRED)
-find_package(mujoco REQUIRED)
+find_library(MUJOCO_LIBRARY mujoco REQUIRED)  # Debian's CMake package names a path that it does not install.
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GEOGRAPHICLIB REQUIRED IMPORTED_TARGET geographiclib)
@@ -18,6 +18,6 @@ add_dependencies(berth_bench berth_cli)
 target_include_directories(berth_bench PRIVATE ${PROJECT_SOURCE_DIR}/apps)
 target_compile_definitions(berth_bench PRIVATE
   BERTH_PROGRAM="$<TARGET_FILE:berth_cli>" BERTH_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BERTH_SHARED_DIR="${BERTH_SHARED_DIR}")
-target_link_libraries(berth_bench PRIVATE berth::berth fmt::fmt nlohmann_json::nlohmann_json Boost::headers PkgConfig::GEOGRAPHICLIB mujoco::mujoco)
+target_link_libraries(berth_bench PRIVATE berth::berth fmt::fmt nlohmann_json::nlohmann_json Boost::headers PkgConfig::GEOGRAPHICLIB ${MUJOCO_LIBRARY})
 # odeint copies its steppers before it has filled in their scratch.
 set_source_files_properties(benchmarks/orbit_peers.cpp PROPERTIES COMPILE_OPTIONS "-Wno-uninitialized;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
