@@ -28,6 +28,30 @@ std::array<double, 3> turn_functions(double angle_squared) {
 
 Vector3d three_at(const double* values) { return {values[0], values[1], values[2]}; }
 
+/// q (+) dt v for one block. For a rotation it gives the weight that dexp's inverse needs, which shares its series.
+double advance_block(const Configuration::Block& block, const VectorXd& q, const double* v, double dt, VectorXd& moved,
+                     VectorXd* lost) {
+  if (block.is_rotation) {
+    const Vector3d turn = scaled(dt, three_at(v + block.velocity));
+    const auto [cosine, sine_over_angle, weight] = turn_functions(dot(turn, turn));
+    set_rotation(
+        moved, block.position,
+        rotation_at(q, block.position) * Rotationd::from_unit_quaternion(cosine, scaled(sine_over_angle, turn)));
+    return weight;
+  }
+  for (Eigen::Index i = 0; i < block.size; ++i) {
+    double position = q[block.position + i];
+    const double change = dt * v[block.velocity + i];
+    if (lost != nullptr) {
+      add_compensated(position, (*lost)[block.velocity + i], change);
+    } else {
+      position += change;
+    }
+    moved[block.position + i] = position;
+  }
+  return 0;
+}
+
 }  // namespace
 
 Configuration::Block Configuration::add_sum(Eigen::Index size, double least_position, double least_velocity) {
@@ -47,37 +71,22 @@ Configuration::Block Configuration::add_rotation() {
 
 void Configuration::advance(const VectorXd& q, const VectorView& v, double dt, VectorXd& moved, VectorXd* lost) const {
   for (const Block& block : blocks_) {
-    if (block.is_rotation) {
-      const Rotationd turn = Rotationd::exp(scaled(dt, Vector3d(v.segment<3>(block.velocity))));
-      set_rotation(moved, block.position, (rotation_at(q, block.position) * turn).renormalized());
-      continue;
-    }
-    for (Eigen::Index i = 0; i < block.size; ++i) {
-      double position = q[block.position + i], nothing_lost = 0;
-      add_compensated(position, lost != nullptr ? (*lost)[block.velocity + i] : nothing_lost,
-                      dt * v[block.velocity + i]);
-      moved[block.position + i] = position;
-    }
+    advance_block(block, q, v.data(), dt, moved, lost);
+    if (block.is_rotation) set_rotation(moved, block.position, rotation_at(moved, block.position).renormalized());
   }
 }
 
 [[gnu::flatten]] void Configuration::displace(const VectorXd& q, const double* u, const VectorXd& v, VectorXd& moved,
                                               double* rate) const {
   for (const Block& block : blocks_) {
+    const double weight = advance_block(block, q, u, 1, moved, nullptr);
     if (!block.is_rotation) {
-      for (Eigen::Index i = 0; i < block.size; ++i) {
-        moved[block.position + i] = q[block.position + i] + u[block.velocity + i];
-        rate[block.velocity + i] = v[block.velocity + i];
-      }
+      for (Eigen::Index i = block.velocity; i < block.velocity + block.size; ++i) rate[i] = v[i];
       continue;
     }
-    const Vector3d turn = three_at(u + block.velocity), spin = three_at(v.data() + block.velocity),
-                   once = cross(turn, spin);
-    const auto [cosine, sine_over_angle, weight] = turn_functions(dot(turn, turn));
-    set_rotation(
-        moved, block.position,
-        rotation_at(q, block.position) * Rotationd::from_unit_quaternion(cosine, scaled(sine_over_angle, turn)));
-    const Vector3d change = sum(spin, add_scaled(scaled(0.5, once), weight, cross(turn, once)));
+    const Vector3d turn = three_at(u + block.velocity), spin = three_at(v.data() + block.velocity);
+    const Vector3d once = cross(turn, spin),
+                   change = sum(spin, add_scaled(scaled(0.5, once), weight, cross(turn, once)));
     for (Eigen::Index i = 0; i < 3; ++i) rate[block.velocity + i] = change[i];
   }
 }

@@ -15,8 +15,9 @@
 namespace berth::detail {
 
 template <int Width>
-struct alignas(8 * Width) Pack {
-  using Lanes [[gnu::vector_size(8 * Width)]] = double;
+struct Pack {
+  // Eigen aligns its fixed arrays to 16 bytes, and Clang refuses that for a type that asks for more.
+  typedef double Lanes __attribute__((vector_size(8 * Width), aligned(16)));
 
   Lanes lanes;
 
