@@ -7,6 +7,7 @@
 #include <berth/environment/detail/harmonics.hpp>
 #include <berth/environment/detail/point_mass.hpp>
 #include <berth/io/environment/detail/icgem.hpp>
+#include <berth/support/detail/gradient_torque.hpp>
 
 namespace berth::test {
 namespace {

@@ -7,6 +7,7 @@
 #include <berth/mechanism/detail/mechanism.hpp>
 #include <berth/mechanism/detail/profile.hpp>
 #include <berth/mechanism/detail/tank.hpp>
+#include <berth/support/detail/gradient_torque.hpp>
 #include <berth/support/detail/words.hpp>
 #include <berth/support/error.hpp>
 
@@ -19,12 +20,6 @@ Vector3d unwrapped_log(const Rotationd& turn) {
   // Only a step that is far too long passes three quarters of a turn, and then any finite value will do.
   if (turn.w() >= 0 || sine < 0.7) return turn.log();
   return 2 * std::atan2(sine, turn.w()) / sine * turn.xyz();
-}
-
-/// The torque of gravity's gradient about a body's centre of mass.
-Vector3d tidal_torque(const Matrix3d& gradient, const Matrix3d& inertia) {
-  const Matrix3d product = gradient * inertia;
-  return {product(1, 2) - product(2, 1), product(2, 0) - product(0, 2), product(0, 1) - product(1, 0)};
 }
 
 Vector3d acceleration_at(const Link& link, const Vector3d& arm) {
@@ -167,7 +162,7 @@ void Mechanism::add_tide(std::size_t i, const Vector3d& difference, const std::o
   const Link& link = links_[i];
   const Vector3d force = scaled(link.mass.mass, difference);
   links_.push(i, force, sum(link.origin, link.arm),
-              gradient ? tidal_torque(*gradient, link.inertia) : Vector3d::Zero());
+              gradient ? gradient_torque(*gradient, link.inertia) : Vector3d::Zero());
   total_force_ = sum(total_force_, force);
   if (!tides_.empty()) tides_[i] = {difference, gradient.value_or(Matrix3d::Zero())};
 }
@@ -207,7 +202,7 @@ Wrenchd Mechanism::unbalanced_load(std::size_t member) const {
   const Matrix3d inertia = Matrix3d(link.axes * mass.inertia) * link.axes.transpose();
   const Vector3d force = mass.mass * (acceleration_at(link, arm) - tide.difference - tide.gradient * (arm - link.arm));
   const Vector3d torque =
-      inertia * link.response.angular + link.spin.cross(inertia * link.spin) - tidal_torque(tide.gradient, inertia);
+      inertia * link.response.angular + link.spin.cross(inertia * link.spin) - gradient_torque(tide.gradient, inertia);
   return {force - member_loads_[member].force, torque + arm.cross(force) - member_loads_[member].torque};
 }
 

@@ -4,6 +4,7 @@
 #include <berth/environment/detail/environment.hpp>
 #include <berth/environment/detail/point_mass.hpp>
 #include <berth/sim/scenario.hpp>
+#include <berth/support/detail/gradient_torque.hpp>
 
 namespace berth::detail {
 

@@ -10,8 +10,6 @@
 namespace berth::detail {
 namespace {
 
-using Method = IntegratorSpec::Method;
-
 Error not_finite_error(double time) {
   return Error::run(fmt::format(
       "the state stopped being finite by t = {} s; look for a huge load or rate, or a step too long for the motion",
@@ -68,11 +66,12 @@ std::int64_t Integrator::take(const Leg& leg, SystemState& state) {
   std::int64_t taken = 0;
   do {
     const double t = leg.time(taken++);
-    if (spec_.method == Method::semi_implicit_euler) {
+    if (spec_.method == IntegratorSpec::Method::semi_implicit_euler) {
       method_.semi_implicit_euler_step(t, leg.h, state);
     } else {
       method_.start(t, state);
-      method_.step(spec_.method == Method::rk4 ? tableau::rk4 : tableau::midpoint, t, leg.h, state, state);
+      method_.step(spec_.method == IntegratorSpec::Method::rk4 ? tableau::rk4 : tableau::midpoint, t, leg.h, state,
+                   state);
     }
   } while (taken < leg.count && !equations_.needs_watching(state));
   return taken;
