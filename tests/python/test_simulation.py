@@ -32,7 +32,7 @@ def test_apollo_gives_what_the_program_writes_and_matches_jeod(tmp_path):
         results = berth.run(APOLLO)
     said = output_of(PROGRAM, "run", APOLLO, "--out", tmp_path)
     assert results.comparison.passed and len(results) == 8
-    assert all(str(warning.message) in said for warning in warned)
+    assert all(str(warning.message) in said and warning.filename == __file__ for warning in warned)
     assert results.events == json.loads((tmp_path / "run.json").read_text())["events"]
     for body, trajectory in results.items():
         written = np.genfromtxt(tmp_path / f"{body}.csv", delimiter=",", names=True)

@@ -1,5 +1,6 @@
 """What berth raises and warns with."""
 import difflib
+import inspect
 import warnings
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
@@ -28,10 +29,13 @@ class BerthWarning(UserWarning):
     """Something to know that does not stop the work, such as a child that jumps far when it docks."""
 
 
-def warn(texts: Iterable[str], depth: int = 1) -> None:
-    """Warns at the user's line, which is `depth` calls above the caller."""
+def warn(texts: Iterable[str]) -> None:
+    """Warns at the user's own line: the nearest call from outside this package."""
+    level, frame = 1, inspect.currentframe()
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
     for text in texts:
-        warnings.warn(text, BerthWarning, stacklevel=depth + 2)
+        warnings.warn(text, BerthWarning, stacklevel=level)
 
 
 def look_up(what: str, name: str, known: Mapping[str, T]) -> T:
