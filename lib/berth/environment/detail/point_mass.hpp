@@ -1,4 +1,4 @@
-// The gravity of a point mass, and its torque.
+// The gravity of a point mass: its pull, its torque and its tide.
 #pragma once
 
 #include <cmath>
@@ -28,6 +28,16 @@ template <class Scalar, class Mu>
 [[nodiscard]] inline Matrix3d point_mass_gradient(double mu, const Vector3d& r) {
   const double square = dot(r, r);
   return mu / (square * square * std::sqrt(square)) * (3 * r * r.transpose() - square * Matrix3d::Identity());
+}
+
+/// The pull of a mass at `s` on a body at `r`, less its pull on the origin. This is Battin's form, which never takes
+/// the difference of the two pulls: for the Sun, that would lose four digits.
+[[nodiscard]] inline Vector3d tidal_gravity(double mu, const Vector3d& s, const Vector3d& r) {
+  const Vector3d apart = difference(r, s);
+  const double s2 = dot(s, s), d2 = dot(apart, apart), s3 = s2 * std::sqrt(s2), d3 = d2 * std::sqrt(d2);
+  const double excess = dot(r, difference(apart, s));                               // d2 - s2
+  const double growth = excess * (d2 * d2 + d2 * s2 + s2 * s2) / (s3 * (s3 + d3));  // d3 / s3 - 1
+  return scaled(-mu / d3, add_scaled(r, growth, s));
 }
 
 }  // namespace berth::detail
