@@ -8,7 +8,7 @@ option(BERTH_BUILD_BENCHMARKS "Add the target berth_bench, which needs the peers
 option(BERTH_PYTHON "Build the Python package" ${BERTH_BUILD_TESTS})
 option(BERTH_INSTALL "Make the rules that install and package berth" ${PROJECT_IS_TOP_LEVEL})
 option(BERTH_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
-option(BERTH_UNITY "Compile each folder as one file: quick from scratch, slow after an edit" ON)
+option(BERTH_UNITY "Compile the sources as a few large files: quick from scratch, slow after an edit" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -4,7 +4,7 @@ find_package(nlohmann_json 3.10 REQUIRED)
 
 add_executable(berth_cli)
 berth_configure(berth_cli)
-berth_add_folders(berth_cli berth)
+berth_add_unit(berth_cli commands berth)
 file(GLOB example_scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*.json)
 file(GLOB example_parts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/parts/*)
 berth_embed(berth_cli example_scenarios ${example_scenarios})

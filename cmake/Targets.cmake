@@ -11,14 +11,11 @@ function(berth_configure target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${BERTH_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
-# Adds the sources under each folder to the target. A folder is one unity file.
-function(berth_add_folders target)
-  foreach(folder IN LISTS ARGN)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp")
-    string(MAKE_C_IDENTIFIER "${folder}" group)
-    target_sources(${target} PRIVATE ${sources})
-    if(sources)
-      set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
-    endif()
-  endforeach()
+# Adds the sources under the folders to the target, as one unity file. Most of the time to compile goes on the headers
+# of Eigen and nlohmann_json, so a few large files are far quicker than many small ones.
+function(berth_add_unit target name)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  target_sources(${target} PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
 endfunction()

@@ -12,8 +12,10 @@ set_target_properties(berth_library PROPERTIES OUTPUT_NAME berth POSITION_INDEPE
 berth_configure(berth_library)
 target_compile_options(berth_library PRIVATE -fno-semantic-interposition)
 target_compile_definitions(berth_library PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
-berth_add_folders(berth_library support shapes mechanism environment sim sweep validation
-                  io/text io/environment io/parts io/scenario io/results io/logs io/sweep io/report)
+berth_add_unit(berth_library models support shapes mechanism environment validation)
+berth_add_unit(berth_library flights sim sweep)
+berth_add_unit(berth_library inputs io/text io/environment io/parts io/scenario)
+berth_add_unit(berth_library outputs io/results io/logs io/sweep io/report)
 set_source_files_properties(environment/detail/harmonics_kernel.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -ffp-contract=fast)
 target_link_libraries(berth_library

@@ -10,7 +10,7 @@
 #include "helpers/allocations.hpp"
 #include "helpers/checks.hpp"
 
-namespace berth::test {
+namespace berth::test::c_api {
 namespace {
 
 constexpr berth_mass_properties brick{2, {0, 0, 0}, {{4, 0, -1}, {0, 5, 0}, {-1, 0, 3}}};
@@ -173,4 +173,4 @@ TEST_CASE("a rigid body accelerates by its tensor, and keeps its state if a step
 }
 
 }  // namespace
-}  // namespace berth::test
+}  // namespace berth::test::c_api

@@ -1,4 +1,3 @@
-#include <numbers>
 #include <set>
 #include <span>
 #include <vector>
@@ -153,7 +152,7 @@ TEST_CASE_FIXTURE(Chain, "a body that is not a root docks its whole tree, with t
   CHECK(*tree.parent(c) == b);
   const Posed tail_in_port = tree.pose(port)->inverse() * *tree.pose_in_root(c) * *tree.pose(tail);
   CHECK(tail_in_port.position.norm() < 1e-13);
-  CHECK(gap(tail_in_port.orientation, Rotationd::exp({0, 0, std::numbers::pi})) < 32 * eps);
+  CHECK(gap(tail_in_port.orientation, Rotationd::exp({0, 0, pi})) < 32 * eps);
   CHECK(*tree.detach(c, loose) == a);
   CHECK(*tree.root(c) == a);
 }

@@ -1,5 +1,3 @@
-#include <numbers>
-
 #include <berth/core/merge.hpp>
 
 #include "helpers/checks.hpp"
@@ -17,7 +15,7 @@ Vector3d barycentre(const MovingBodyd& a, const MovingBodyd& b) {
 
 TEST_CASE("the worked merge: a yawed child snaps 0.2 m at orbital speed") {
   const MovingBodyd parent{centred(300, {100, 200, 250}), {{0, 0, 0}, {0, 7000, 0}, {}, {0, 0, 0.01}}};
-  const Rotationd yawed = Rotationd::exp({0, 0, std::numbers::pi / 2});
+  const Rotationd yawed = Rotationd::exp({0, 0, pi / 2});
   const MovingBodyd child{centred(100, {10, 20, 25}),
                           {{2.1, 0.2, 0}, {-0.1, 7000.04, 0}, yawed, yawed.inverse() * Vector3d(0.02, 0, 0)}};
   const MovingBodyd whole = *merge(parent, child, Posed{{2, 0, 0}});

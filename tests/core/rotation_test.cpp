@@ -1,4 +1,3 @@
-#include <numbers>
 #include <vector>
 
 #include <berth/core/euler.hpp>
@@ -8,8 +7,6 @@
 
 namespace berth::test {
 namespace {
-
-using std::numbers::pi;
 
 /// Zero, a half turn, just beside each, and both sides of where the series take over, about axes of mixed signs.
 std::vector<Vector3d> awkward_turns() {

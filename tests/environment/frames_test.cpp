@@ -1,5 +1,3 @@
-#include <numbers>
-
 #include <GeographicLib/Geocentric.hpp>
 #include <erfa.h>
 #include <helpers/checks.hpp>
@@ -96,7 +94,7 @@ TEST_CASE("the interpolated Earth is within 1e-12 rad of JEOD's chain, evaluated
     double expected[3][3], in_longitude = 0, in_obliquity = 0;
     eraPnm80(2454424.5, tt, expected);
     eraNut80(2454424.5, tt, &in_longitude, &in_obliquity);
-    eraRz(2 * std::numbers::pi * static_cast<double>(turns - std::floor(turns)) +
+    eraRz(2 * pi * static_cast<double>(turns - std::floor(turns)) +
               in_longitude * std::cos(eraObl80(2454424.5, tt) + in_obliquity),
           expected);
     eraRx(-2e-6, expected);

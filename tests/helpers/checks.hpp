@@ -5,6 +5,7 @@
 #include <exception>
 #include <initializer_list>
 #include <limits>
+#include <numbers>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,7 @@
 namespace berth::test {
 
 inline constexpr double eps = std::numeric_limits<double>::epsilon();
+inline constexpr double pi = std::numbers::pi, earth_mu = 3.986004415e14;
 
 /// The norm of the difference of two vectors or two matrices. It is NaN, and so under no tolerance, if either has one.
 template <class A, class B>

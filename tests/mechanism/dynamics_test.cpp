@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include <helpers/allocations.hpp>
 #include <helpers/checks.hpp>

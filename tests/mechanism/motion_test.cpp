@@ -1,13 +1,10 @@
 // Jointed trees against closed forms.
 #include <cmath>
-#include <numbers>
 
 #include <mechanism/flights.hpp>
 
 namespace berth::test {
 namespace {
-
-constexpr double half_turn = std::numbers::pi;
 
 /// A wheel of unit inertia on a joint to a held base.
 std::string on_a_stand(const std::string& joint, const std::string& more) {
@@ -74,7 +71,7 @@ TEST_CASE("a ball turns on past a half turn smoothly") {
 
 TEST_CASE("a ball's spring changes sides at a half turn, at no cost in accuracy") {
   // It reaches the half turn at asin(pi/4), and the second half of the turn mirrors the first.
-  const double period = 2 * std::asin(half_turn / 4);
+  const double period = 2 * std::asin(pi / 4);
   for (const char* method : {R"({"method": "rk4", "step": 0.002})", R"({"method": "adaptive", "tolerance": 1e-13})"}) {
     Simulation simulation(scenario_with(on_a_stand(R"({"type": "ball", "rate": [0, 2.4, 3.2], "stiffness": 1})",
                                                    R"("duration": 6, "output": {"every": 6})"),
@@ -116,7 +113,7 @@ TEST_CASE("B18: every kind of joint keeps energy and the momentum vector") {
 TEST_CASE("a dumbbell in orbit librates at root three times the orbital rate") {
   // The two ends are links of their own, and the environment has no gravity torque: it is the tide that turns it.
   // The boom starts stretched by its tension.
-  const double n = std::sqrt(3.986004415e14 / 7e6 / 7e6 / 7e6), swing = 1e-3;
+  const double n = std::sqrt(earth_mu / 7e6 / 7e6 / 7e6), swing = 1e-3;
   Simulation simulation(
       scenario_with(R"("duration": 4000, "environment": {"central_body": "earth", "gravity": {"mu": 3.986004415e14}},
     "bodies": [{"name": "low", "mass": 100, "inertia": [1e-4, 1e-4, 1e-4],
@@ -126,11 +123,11 @@ TEST_CASE("a dumbbell in orbit librates at root three times the orbital rate") {
      {"name": "high", "mass": 100, "inertia": [1e-4, 1e-4, 1e-4],
       "attach": {"to": "low", "position": [0, 0, -10], "joint": {"type": "slide", "position": -3.486299e-6, "stiffness": 500, "damping": 150}}}])"));
   for (const double phase : {0.25, 0.5, 0.75, 1.0}) {
-    simulation.advance_to(2 * half_turn * phase / (std::sqrt(3.0) * n));
+    simulation.advance_to(2 * pi * phase / (std::sqrt(3.0) * n));
     const FrameStated center = simulation.state(0, Frame::composite);
     const double pitch = (lvlh_frame(center.position, center.velocity).attitude.inverse() * center.attitude).log().y();
     // The swing's own size lengthens the period by a quarter of its square.
-    CHECK(std::abs(pitch / swing - std::cos(2 * half_turn * phase)) < 1e-5);
+    CHECK(std::abs(pitch / swing - std::cos(2 * pi * phase)) < 1e-5);
     // The boom's tension is the tide's 3 n^2 on each end, and the swing adds at most 2 sqrt(3) swing n^2.
     CHECK(std::abs(simulation.joint(1).effort[0] / (100 * 5 * n * n) - 3) < 4 * swing);
   }

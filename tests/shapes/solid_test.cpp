@@ -36,8 +36,7 @@ TEST_CASE("a wedge and its other half make a box") {
   const MassPropertiesd wedge = Solid{Shape::wedge, size}.with_mass(4);
   CHECK(gap(wedge.center, Vector3d(0, -0.5, -5.0 / 6)) < 4 * eps);
   CHECK(wedge.inertia(1, 2) == doctest::Approx(4.0 * 3 * 5 / 36));
-  check_same(wedge + wedge.rotated(Rotationd::exp({std::numbers::pi, 0, 0})), Solid{Shape::box, size}.with_mass(8),
-             8 * eps);
+  check_same(wedge + wedge.rotated(Rotationd::exp({pi, 0, 0})), Solid{Shape::box, size}.with_mass(8), 8 * eps);
 }
 
 TEST_CASE("flat-sided solids equal their meshes to rounding") {
@@ -64,7 +63,7 @@ TEST_CASE("round solids and thin walls agree with fine meshes") {
 
   std::vector<std::array<double, 2>> arc;
   for (int i = 0; i <= 200; ++i) {
-    const double angle = std::numbers::pi * i / 200;
+    const double angle = pi * i / 200;
     arc.push_back({i == 200 ? 0 : std::sin(angle) / 2, -std::cos(angle) / 2});
   }
   check_against_mesh({Shape::sphere, oval}, measure_solid(mesh_of(lathe(arc, 400, oval))), 2e-4);

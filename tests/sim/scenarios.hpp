@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <numbers>
 #include <string>
 #include <vector>
 
@@ -13,7 +12,7 @@
 
 namespace berth::test {
 
-inline constexpr double pi = std::numbers::pi, earth_mu = 3.986004415e14, earth_radius = 6378137;
+inline constexpr double earth_radius = 6378137;
 
 /// `keys` is the inside of the scenario's braces, with ' for ".
 inline Scenario scenario_of(std::string keys, std::vector<std::string> overrides = {}) {

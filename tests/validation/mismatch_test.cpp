@@ -1,5 +1,3 @@
-#include <numbers>
-
 #include <berth/core/euler.hpp>
 
 #include "helpers/checks.hpp"
@@ -46,7 +44,7 @@ TEST_CASE("feet, kilometres and degrees are named") {
   const auto in_units = [](double metres) {
     return [=](double, FrameStated& s) { s = {s.position / metres, s.velocity / metres, s.attitude, s.rate}; };
   };
-  static constexpr double degrees = 180 / std::numbers::pi;
+  static constexpr double degrees = 180 / pi;
   check_cause(in_units(0.3048), "the reference's position and velocity are in feet");
   check_cause(in_units(1000), "the reference's position and velocity are in kilometres");
   check_cause(in_units(0.001), "our position and velocity are in kilometres");
@@ -61,7 +59,7 @@ TEST_CASE("feet, kilometres and degrees are named") {
 TEST_CASE("another frame of the body is named, also one that moves at an event") {
   check_cause(
       [](double, FrameStated& s) {
-        s = s.at(Posed{{3, 0, 4}, Rotationd::exp({0, std::numbers::pi / 2, 0})});
+        s = s.at(Posed{{3, 0, 4}, Rotationd::exp({0, pi / 2, 0})});
       },
       "another frame of the body, as far as 5 m and 90 deg");
   check_cause([](double time, FrameStated& s) { s = s.at(Vector3d(time < 3000 ? 7 : 2, 0, 0)); },

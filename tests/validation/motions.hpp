@@ -7,9 +7,9 @@
 #include <berth/environment/elements.hpp>
 #include <berth/validation/comparison.hpp>
 
-namespace berth::test {
+#include "helpers/checks.hpp"
 
-inline constexpr double earth_mu = 3.986004415e14;
+namespace berth::test {
 
 /// An inclined ellipse, flown by a body that precesses as it spins.
 inline FrameStated orbiting_top(double time, double mu = earth_mu) {

@@ -1,5 +1,4 @@
 #include <map>
-#include <numbers>
 
 #include <fmt/core.h>
 
@@ -39,7 +38,7 @@ TEST_CASE("an OEM is read in its units and on its time scale, across a leap seco
 
 TEST_CASE("EME2000 is turned to the GCRF by the frame bias") {
   // The equinox of J2000 is at -14.6 mas, and its pole at X = -16.617 mas.
-  const double metres_per_mas = 7e6 * std::numbers::pi / 648e6;
+  const double metres_per_mas = 7e6 * pi / 648e6;
   const Vector3d position = first_state(log_in({.axes = WorldSetting::Axes::gcrf}, small_oem)).position;
   CHECK(gap(position, Vector3d(7e6, -14.6 * metres_per_mas, 16.617 * metres_per_mas)) < 1e-4);
 }
@@ -82,7 +81,7 @@ TEST_CASE("an OEM's rows outside its useable span are dropped, and one that is c
 TEST_CASE("every way to write one oblique attitude and rate in an AEM reads the same") {
   // The attitude is zyx (90, 0, 60), whose quaternion is (a, b, b, a). The body turns at 1 deg/s about the inertial z,
   // which is (0, sin 60, cos 60) in its own axes.
-  const double a = std::sqrt(6.0) / 4, b = std::sqrt(2.0) / 4, s = std::sqrt(3.0) / 2, k = std::numbers::pi / 360;
+  const double a = std::sqrt(6.0) / 4, b = std::sqrt(2.0) / 4, s = std::sqrt(3.0) / 2, k = pi / 360;
   const std::string to_body = "REF_FRAME_A = ICRF\nREF_FRAME_B = SC_BODY_1\n",
                     from_body = "REF_FRAME_A = SC_BODY_1\nREF_FRAME_B = ICRF\n";
   const auto row = [](std::initializer_list<double> numbers) {

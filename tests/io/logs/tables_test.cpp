@@ -1,6 +1,5 @@
 #include <bit>
 #include <map>
-#include <numbers>
 
 #include <fmt/core.h>
 
@@ -133,7 +132,7 @@ TEST_CASE("a column map gives names, units and the attitude's form") {
     "euler": {"columns": ["yaw", "pitch", "roll"], "unit": "deg"}, "sequence": "zyx", "inverse": true})");
   CHECK(log.frames[0].samples.at(0).time == 120);
   CHECK(first_state(log).position == Vector3d(2, 1, 3000));
-  CHECK(gap(first_state(log).attitude, Rotationd::exp({0, 0, -std::numbers::pi / 2})) < 4 * eps);
+  CHECK(gap(first_state(log).attitude, Rotationd::exp({0, 0, -pi / 2})) < 4 * eps);
   check_refusal([&] { return mapped(R"({"time": "t", "rate": ["yaw", "pich", "roll"]})"); }, {"did you mean 'pitch'"});
   check_refusal([&] { return mapped(R"({"position": ["a", "b"]})"); }, {"/position", "must name 3 columns"});
   check_refusal([&] { return mapped(R"({"euler": ["a", "b", "c"]})"); }, {"sequence"});

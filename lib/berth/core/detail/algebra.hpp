@@ -91,6 +91,12 @@ template <class Scalar>
   return {row(0), row(1), row(2)};
 }
 
+template <class Scalar>
+[[nodiscard]] inline Vector3<Scalar> transposed_times(const Matrix3<Scalar>& m, const Vector3<Scalar>& a) {
+  const auto column = [&](int j) { return Scalar(m(0, j) * a.x() + m(1, j) * a.y() + m(2, j) * a.z()); };
+  return {column(0), column(1), column(2)};
+}
+
 /// Adds `change` to `total`, keeping in `lost` what rounding dropped, to be given back next time (Kahan's sum).
 template <class Scalar>
 inline void add_compensated(Scalar& total, Scalar& lost, const Scalar& change) {

@@ -17,11 +17,6 @@
 namespace berth::detail {
 namespace {
 
-Vector3d transposed_times(const Matrix3d& m, const Vector3d& a) {
-  const auto column = [&](int j) { return m(0, j) * a.x() + m(1, j) * a.y() + m(2, j) * a.z(); };
-  return {column(0), column(1), column(2)};
-}
-
 Vertical quick_vertical(const Ellipsoid& figure, const Vector3d& fixed) {
   return vertical_through(figure, std::sqrt(fixed.x() * fixed.x() + fixed.y() * fixed.y()), fixed.z(), 1);
 }

@@ -18,10 +18,6 @@ void set_column(Matrix3d& m, int j, const Vector3d& v) {
   for (int i = 0; i < 3; ++i) m(i, j) = v[i];
 }
 
-Vector3d transposed_times(const Matrix3d& m, const Vector3d& v) {
-  return {dot(column_of(m, 0), v), dot(column_of(m, 1), v), dot(column_of(m, 2), v)};
-}
-
 Matrix3d matrix_product(const Matrix3d& a, const Matrix3d& b) {
   Matrix3d product;
   for (int j = 0; j < 3; ++j) set_column(product, j, times(a, column_of(b, j)));

@@ -1,5 +1,3 @@
-#include <numbers>
-
 #include <helpers/checks.hpp>
 #include <helpers/files.hpp>
 
@@ -10,7 +8,7 @@
 namespace berth::test {
 namespace {
 
-constexpr double in_arcseconds = 648000 / std::numbers::pi;
+constexpr double in_arcseconds = 648000 / pi;
 
 void check_row(const EarthOrientationTable::Row& row, double date, const Vector3d& pole_and_ut1, double offset_x,
                double offset_y) {
