@@ -11,7 +11,7 @@ berth_embed(berth_cli example_scenarios ${example_scenarios})
 berth_embed(berth_cli example_parts ${example_parts})
 berth_embed(berth_cli schema ${PROJECT_SOURCE_DIR}/lib/berth/io/scenario/scenario.schema.json)
 set_target_properties(berth_cli PROPERTIES OUTPUT_NAME berth)
-target_compile_options(berth_cli PRIVATE -O1)  # Nothing here is hot, and the option parser is slow to optimise.
+berth_compile_quickly(berth_cli)
 target_link_libraries(berth_cli PRIVATE berth::berth CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 
 # MPI is in a module that only a sweep under mpirun loads, so that every other command starts as fast without it.

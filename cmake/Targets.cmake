@@ -11,6 +11,12 @@ function(berth_configure target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${BERTH_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
+# For code that takes longer to optimise than to run.
+set(BERTH_QUICK_FLAG -O1 CACHE STRING "How a release build optimises the tests, the program and the file formats")
+function(berth_compile_quickly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${BERTH_QUICK_FLAG}>)
+endfunction()
+
 # Adds the sources under the folders to the target, as one unity file. Most of the time to compile goes on the headers
 # of Eigen and nlohmann_json, so a few large files are far quicker than many small ones.
 function(berth_add_unit target name)

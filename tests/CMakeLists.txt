@@ -11,6 +11,7 @@ set(BERTH_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
 add_library(berth_test_helpers OBJECT)
 berth_configure(berth_test_helpers)
 berth_add_unit(berth_test_helpers helpers helpers)
+berth_compile_quickly(berth_test_helpers)
 target_include_directories(berth_test_helpers PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(berth_test_helpers
   PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
@@ -23,7 +24,7 @@ function(berth_add_tests name)
   add_executable(test_${name})
   berth_configure(test_${name})
   berth_add_unit(test_${name} ${name} ${given_FOLDERS})
-  target_compile_options(test_${name} PRIVATE -O1)  # Tests take longer to compile than to run.
+  berth_compile_quickly(test_${name})
   target_link_libraries(test_${name} PRIVATE berth_test_helpers ${given_LIBRARIES})
   foreach(folder IN LISTS given_FOLDERS)
     add_test(NAME ${folder} COMMAND test_${name} --source-file=*/tests/${folder}/*)

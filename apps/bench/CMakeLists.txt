@@ -10,14 +10,14 @@ pkg_check_modules(GEOGRAPHICLIB REQUIRED IMPORTED_TARGET geographiclib)
 set(BERTH_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
     "Other people's files, which some tests read in place and skip without")
 
-file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
-add_executable(berth_bench EXCLUDE_FROM_ALL main.cpp harness.cpp ${benchmarks})
+add_executable(berth_bench EXCLUDE_FROM_ALL)
 berth_configure(berth_bench)
-set_target_properties(berth_bench PROPERTIES UNITY_BUILD OFF)
+berth_add_unit(berth_bench benchmarks .)
 add_dependencies(berth_bench berth_cli)
 target_include_directories(berth_bench PRIVATE ${PROJECT_SOURCE_DIR}/apps)
 target_compile_definitions(berth_bench PRIVATE
   BERTH_PROGRAM="$<TARGET_FILE:berth_cli>" BERTH_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BERTH_SHARED_DIR="${BERTH_SHARED_DIR}")
-target_link_libraries(berth_bench PRIVATE berth::berth fmt::fmt nlohmann_json::nlohmann_json Boost::headers PkgConfig::GEOGRAPHICLIB ${MUJOCO_LIBRARY})
+target_link_libraries(berth_bench PRIVATE
+  berth::berth fmt::fmt nlohmann_json::nlohmann_json Boost::headers PkgConfig::GEOGRAPHICLIB ${MUJOCO_LIBRARY})
 # odeint copies its steppers before it has filled in their scratch.
-set_source_files_properties(benchmarks/orbit_peers.cpp PROPERTIES COMPILE_OPTIONS "-Wno-uninitialized;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
+target_compile_options(berth_bench PRIVATE -Wno-uninitialized $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

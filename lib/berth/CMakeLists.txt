@@ -8,18 +8,27 @@ pkg_check_modules(ERFA REQUIRED IMPORTED_TARGET erfa)
 
 add_library(berth_library STATIC)
 add_library(berth::berth ALIAS berth_library)
-set_target_properties(berth_library PROPERTIES OUTPUT_NAME berth POSITION_INDEPENDENT_CODE ON)
-berth_configure(berth_library)
-target_compile_options(berth_library PRIVATE -fno-semantic-interposition)
-target_compile_definitions(berth_library PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
 berth_add_unit(berth_library models support shapes mechanism environment validation)
 berth_add_unit(berth_library flights sim sweep)
-berth_add_unit(berth_library inputs io/text io/environment io/parts io/scenario)
-berth_add_unit(berth_library outputs io/results io/logs io/sweep io/report)
 set_source_files_properties(environment/detail/harmonics_kernel.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -ffp-contract=fast)
-target_link_libraries(berth_library
-  PUBLIC berth::core
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml tinyobjloader::tinyobjloader PkgConfig::ERFA
-          Threads::Threads)
+set_target_properties(berth_library PROPERTIES OUTPUT_NAME berth)
+target_compile_definitions(berth_library PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
+
+# The file formats are part of the same library, and a target of their own only so that they are optimised less.
+add_library(berth_io OBJECT)
+berth_add_unit(berth_io inputs io/text io/environment io/parts io/scenario)
+berth_add_unit(berth_io outputs io/results io/logs io/sweep io/report)
+berth_compile_quickly(berth_io)
 include(io/report/page.cmake)
+target_sources(berth_library PRIVATE $<TARGET_OBJECTS:berth_io>)
+
+foreach(target berth_library berth_io)
+  berth_configure(${target})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  target_link_libraries(${target}
+    PUBLIC berth::core
+    PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml tinyobjloader::tinyobjloader PkgConfig::ERFA
+            Threads::Threads)
+endforeach()

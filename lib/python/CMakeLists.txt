@@ -7,7 +7,7 @@ set(package_dir ${PROJECT_BINARY_DIR}/python/berth)
 pybind11_add_module(berth_python MODULE NO_EXTRAS)
 berth_configure(berth_python)
 berth_add_unit(berth_python module native)
-target_compile_options(berth_python PRIVATE -O1)  # The work is done in the library, and pybind11 is slow to optimise.
+berth_compile_quickly(berth_python)
 target_link_libraries(berth_python PRIVATE berth::berth fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(berth_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package_dir})
 

@@ -107,7 +107,8 @@ def test_a_body_that_has_landed_gets_no_more_rows(berth):
 def test_a_name_cannot_break_a_message_or_a_log(berth):
     scenario = berth.write({**ORBIT, "bodies": [{**SAT, "name": "é, {a} = [km]"}]})
     berth("run", scenario, "--out", "out", "--oem", "--trick")
-    trajectory, *others = berth.json("out/run.json")["files"]
+    trajectory, *others = [name for name in berth.json("out/run.json")["files"] if name != "report.data"]
+    assert len(others) == 2
     for name in others:
         assert (berth.folder / "out" / name).read_bytes().isascii()
         berth("compare", f"out/{trajectory}", f"out/{name}", "--position", 1e-8)

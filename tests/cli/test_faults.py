@@ -164,6 +164,17 @@ def test_a_kill_while_results_are_moved_up_is_made_good(berth):
     assert sorted(os.listdir(out)) == ["ball.csv", "lid.csv", "report.data", "run.json"]
 
 
+def test_a_kill_just_after_results_are_moved_up_leaves_nothing_to_resume(berth):
+    berth("run", berth.write(SHORT), "--out", "out")
+    out = berth.folder / "out"
+    whole = contents(out)
+    shutil.copytree(out, out / "replaced")
+    (out / "partial").mkdir()
+    assert "Nothing to resume" in berth("resume", "out").stdout
+    assert contents(out) == whole
+    assert sorted(os.listdir(out)) == sorted(whole)
+
+
 def test_a_new_run_removes_only_what_the_last_one_wrote(berth):
     berth("run", berth.write(LONG), "--out", "out")
     (berth.folder / "out/notes.csv").write_text("mine")

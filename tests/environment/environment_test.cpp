@@ -49,9 +49,10 @@ TEST_CASE("an environment does not allocate once it is made") {
   detail::Environment environment(whole_earth(), 1e6);
   environment.require_sun();
   Vector3d total = Vector3d::Zero();
-  CHECK(allocations_in([&] {
-          for (int i = 0; i < 100; ++i) total += every_force(environment, 3000.0 * i, {6.5e6 + 1e4 * i, 0, 0});
-        }) == 0);
+  const auto climb = [&] {
+    for (int i = 0; i < 100; ++i) total += every_force(environment, 3000.0 * i, {6.5e6 + 1e4 * i, 0, 0});
+  };
+  CHECK(allocations_in(climb) == 0);
   CHECK(total.allFinite());
 }
 

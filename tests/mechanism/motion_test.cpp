@@ -62,7 +62,8 @@ TEST_CASE("a falling free body does not yaw, and nor do its joints move") {
 
 TEST_CASE("a ball turns on past a half turn smoothly") {
   Simulation simulation(scenario_with(on_a_stand(R"({"type": "ball", "rate": [1, 2, -2]})", R"("duration": 5)")));
-  for (double t = 0.25; t <= 5; t += 0.25) {
+  for (int quarter = 1; quarter <= 20; ++quarter) {
+    const double t = quarter / 4.0;
     simulation.advance_to(t);
     CHECK(gap(simulation.state(1).attitude, Rotationd::exp(t * Vector3d(1, 2, -2))) < 1e-12);
     CHECK(gap(simulation.joint(1).rate.head<3>(), Vector3d(1, 2, -2)) < 1e-12);
@@ -191,8 +192,8 @@ TEST_CASE("the load across a weld is what the part beyond it needs") {
 }
 
 TEST_CASE("a start state holds for the frame that it names while the joints move") {
-  for (const auto& [name, frame] :
-       {std::pair{"composite", Frame::composite}, {"body", Frame::body}, {"structure", Frame::structure}}) {
+  for (const Frame frame : {Frame::composite, Frame::body, Frame::structure}) {
+    CAPTURE(static_cast<int>(frame));
     Scenario scenario = scenario_with(tumbling_arm);
     scenario.bodies[0].state.reset();
     scenario.bodies[1].body_axes = Rotationd::exp({0.3, 0.2, -0.5});
@@ -202,7 +203,7 @@ TEST_CASE("a start state holds for the frame that it names while the joints move
                                 .velocity = wanted.velocity,
                                 .attitude = wanted.attitude,
                                 .rate = wanted.rate};
-    CHECK_MESSAGE(gap(Simulation(scenario).state(1, frame), wanted) < 1e-14, name);
+    CHECK(gap(Simulation(scenario).state(1, frame), wanted) < 1e-14);
   }
 }
 

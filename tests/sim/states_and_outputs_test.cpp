@@ -57,8 +57,8 @@ TEST_CASE("a state on the ground comes back as its latitude, longitude and heigh
 TEST_CASE("the further columns hold their closed forms") {
   Logged run(scenario_of(
       pair_in_orbit,
-      {"/output={'relative_to': 'target', 'relative_frame': 'lvlh', "
-       "'columns': ['elements', 'lvlh_angles', 'density', 'forces', 'momentum', 'energy']}",
+      {"/output={'relative_to': 'target', 'relative_frame': 'lvlh'}",
+       "/output/columns=['elements', 'lvlh_angles', 'density', 'forces', 'momentum', 'energy']",
        "/environment/atmosphere={'model': 'constant', 'density': 1e-12}", "/environment/gravity_torque={'degree': 0}",
        "/environment/earth_orientation={'model': 'iau1980'}",  // With JEOD's chain the air turns about the inertial z.
        "/bodies/1/drag={'cd': 2, 'area': 3, 'center_of_pressure': [0, 0, 0.5]}",

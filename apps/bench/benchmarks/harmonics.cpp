@@ -8,7 +8,7 @@
 
 #include <berth/environment/detail/harmonics.hpp>
 
-namespace berth::bench {
+namespace berth::bench::harmonics {
 namespace {
 
 using detail::VectorUnit;
@@ -73,4 +73,4 @@ void run() {
 const Benchmark registered("harmonics", run);
 
 }  // namespace
-}  // namespace berth::bench
+}  // namespace berth::bench::harmonics

@@ -13,7 +13,7 @@
 #include <berth/sim/detail/assembly.hpp>
 #include <berth/sim/simulation.hpp>
 
-namespace berth::bench {
+namespace berth::bench::mechanisms {
 namespace {
 
 constexpr double step = 1e-3;
@@ -180,4 +180,4 @@ void run() {
 const Benchmark registered("mechanisms", run);
 
 }  // namespace
-}  // namespace berth::bench
+}  // namespace berth::bench::mechanisms

@@ -12,7 +12,7 @@
 
 #include <berth/sim/simulation.hpp>
 
-namespace berth::bench {
+namespace berth::bench::orbit_peers {
 namespace {
 
 namespace odeint = boost::numeric::odeint;
@@ -176,4 +176,4 @@ void run() {
 const Benchmark registered("orbit_peers", run);
 
 }  // namespace
-}  // namespace berth::bench
+}  // namespace berth::bench::orbit_peers

@@ -8,7 +8,7 @@
 #include <bench/harness.hpp>
 #include <fmt/core.h>
 
-namespace berth::bench {
+namespace berth::bench::parts {
 namespace {
 
 /// A torus of radii 3 and 1, as a binary STL of two triangles to each of its patches.
@@ -72,4 +72,4 @@ void run() {
 const Benchmark registered("parts", run);
 
 }  // namespace
-}  // namespace berth::bench
+}  // namespace berth::bench::parts

@@ -4,7 +4,7 @@
 #include <bench/harness.hpp>
 #include <fmt/core.h>
 
-namespace berth::bench {
+namespace berth::bench::scaling {
 namespace {
 
 enum class Layout { chain, fan };
@@ -57,4 +57,4 @@ void run() {
 const Benchmark registered("scaling", run);
 
 }  // namespace
-}  // namespace berth::bench
+}  // namespace berth::bench::scaling

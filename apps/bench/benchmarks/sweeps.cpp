@@ -5,7 +5,7 @@
 #include <berth/io/sweep/detail/sweep_job.hpp>
 #include <berth/io/text/detail/text_file.hpp>
 
-namespace berth::bench {
+namespace berth::bench::sweeps {
 namespace {
 
 using detail::VectorUnit;
@@ -85,4 +85,4 @@ void run() {
 const Benchmark registered("sweeps", run);
 
 }  // namespace
-}  // namespace berth::bench
+}  // namespace berth::bench::sweeps

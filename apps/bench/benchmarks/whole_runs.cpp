@@ -3,7 +3,7 @@
 #include <bench/harness.hpp>
 #include <fmt/core.h>
 
-namespace berth::bench {
+namespace berth::bench::whole_runs {
 namespace {
 
 struct WholeRun {
@@ -53,4 +53,4 @@ void run() {
 const Benchmark registered("whole_runs", run);
 
 }  // namespace
-}  // namespace berth::bench
+}  // namespace berth::bench::whole_runs

@@ -16,7 +16,7 @@ using BodyKey = std::array<std::uint32_t, 3>;  ///< A handle, as numbers.
 BodyId id_of(const BodyKey& key) { return std::bit_cast<BodyId>(key); }
 BodyKey key_of(const Result<BodyId>& body) { return std::bit_cast<BodyKey>(take(body)); }
 
-const MassPropertiesd& checked(const MassPropertiesd& properties) {
+MassPropertiesd checked(const MassPropertiesd& properties) {
   need(properties.check());
   return properties;
 }

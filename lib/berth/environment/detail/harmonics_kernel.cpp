@@ -13,7 +13,7 @@ using FourLanes [[gnu::vector_size(32)]] = double;
 using EightLanes [[gnu::vector_size(64)]] = double;
 
 template <class Lanes>
-constexpr int lane_count = sizeof(Lanes) / sizeof(double);
+constexpr int lane_count = sizeof(Lanes) / sizeof(double);  // NOLINT(bugprone-sizeof-expression): one lane is a double
 
 // Vectors pass by reference, since how they pass by value depends on the instruction set.
 template <class Lanes>

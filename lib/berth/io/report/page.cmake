@@ -4,4 +4,4 @@ set(files elements numbers axes time_plot planet solids raster fleet scene missi
 list(TRANSFORM files APPEND .js)
 list(APPEND files page.html style.css)
 list(TRANSFORM files PREPEND ${CMAKE_CURRENT_LIST_DIR}/page/)
-berth_embed(berth_library report_page ${files})
+berth_embed(berth_io report_page ${files})

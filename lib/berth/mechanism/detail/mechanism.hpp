@@ -144,8 +144,8 @@ class Mechanism {
 
   [[nodiscard]] bool needs_lvlh() const;
   void push(std::size_t member, const Vector3d& force, const Vector3d& point, const Vector3d& torque);
-  /// Gravity at a link's centre less that at the anchor, and the gradient there if that is to make a torque.
-  void add_tide(std::size_t link, const Vector3d& difference, const std::optional<Matrix3d>& gradient);
+  /// Gravity at link i's centre less that at the anchor, and the gradient there if that is to make a torque.
+  void add_tide(std::size_t i, const Vector3d& difference, const std::optional<Matrix3d>& gradient);
 
   /// Evaluates, and gives for each connection the load of the parent on the child, in J's axes and about its origin.
   [[nodiscard]] const std::vector<Wrenchd>& connection_loads(Outside& outside);
@@ -218,7 +218,7 @@ class Mechanism {
   void fill_tanks();
   void place();
   [[nodiscard]] std::optional<std::size_t> solve(const Acceleration<double>& held);
-  [[nodiscard]] Vector3d passive(std::size_t link) const;
+  [[nodiscard]] Vector3d passive(std::size_t i) const;
   void fire_thrusters();
   void hold_attitudes(const FrameStated& lvlh);
   void drive_wheels();
@@ -231,9 +231,9 @@ class Mechanism {
   bool touch_stops();
   std::vector<StopHit> hit_stops(Outside& outside);
   void bear_on_limits(Outside& outside);
-  [[nodiscard]] double pressure(std::size_t link) const;
+  [[nodiscard]] double pressure(std::size_t i) const;
   [[nodiscard]] double pressure(const Wheel& wheel) const;
-  [[nodiscard]] Margin latch_margin(std::size_t link) const;
+  [[nodiscard]] Margin latch_margin(std::size_t i) const;
 
   Blueprint blueprint_;
   Linkage links_;

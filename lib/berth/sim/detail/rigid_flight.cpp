@@ -119,7 +119,7 @@ Acceleration<double> RigidFlight::rich_acceleration(double t, const FrameStated&
 
 /// Flattened, so that the state stays in registers through the leg.
 template <class Step>
-[[gnu::flatten]] std::int64_t RigidFlight::repeat(const Leg& leg, SystemState& state, Step step) const {
+[[gnu::flatten]] std::int64_t RigidFlight::repeat(const Leg& leg, SystemState& state, const Step& step) const {
   FrameStated center = rigid_state(state.q, state.v);
   RoundingCarry<double> carry = rigid_carry(state);
   std::int64_t taken = 0;

@@ -43,7 +43,7 @@ class RigidFlight final : public FreeFlight {
   [[nodiscard]] Acceleration<double> rich_acceleration(double t, const FrameStated& state,
                                                        const Ambient::Slow& slow) const;
   template <class Step>
-  std::int64_t repeat(const Leg& leg, SystemState& state, Step step) const;
+  std::int64_t repeat(const Leg& leg, SystemState& state, const Step& step) const;
   template <bool Oriented>
   std::int64_t take_rk4_steps(const Leg& leg, SystemState& state) const;
 

@@ -68,6 +68,7 @@ ResultsFolder::ResultsFolder(fs::path folder)
     : folder_(std::move(folder)), partial_(folder_ / "partial"), lock_(folder_) {
   in_folder(folder_, [&] {
     if (fs::exists(partial_ / ready_name)) finish_publishing();
+    if (fs::exists(folder_ / record_name)) tidy_after_publishing();
   });
 }
 
@@ -187,10 +188,16 @@ void ResultsFolder::finish_publishing() {
   for (const std::string& name : names) {
     if (fs::exists(partial_ / name)) fs::rename(partial_ / name, folder_ / name);
   }
-  // With nothing to resume from, a partial folder that is left over now cannot be taken for an unfinished run.
-  fs::remove(partial_ / checkpoint_name);
+  // Emptied first, so that a partial folder that a kill leaves over cannot be taken for an unfinished run.
+  for (const fs::path& path : std::vector<fs::path>(fs::directory_iterator(partial_), {})) {
+    if (path.filename() != ready_name) fs::remove_all(path);
+  }
   fs::rename(partial_ / ready_name, folder_ / record_name);
-  remove_working_folder(partial_);
+  tidy_after_publishing();
+}
+
+void ResultsFolder::tidy_after_publishing() {
+  if (fs::is_directory(partial_) && fs::is_empty(partial_)) fs::remove(partial_);
   remove_working_folder(folder_ / "replaced");
 }
 

@@ -57,6 +57,7 @@ class ResultsFolder {
 
   void flush(File& file);
   void finish_publishing();
+  void tidy_after_publishing();
 
   std::filesystem::path folder_, partial_;
   FolderLock lock_;
