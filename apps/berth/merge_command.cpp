@@ -6,6 +6,7 @@
 
 #include "commands.hpp"
 #include "sweep_summary.hpp"
+#include "terminal.hpp"
 
 namespace berth::cli {
 
@@ -15,6 +16,7 @@ Work merge_command(CLI::App& command) {
       ->required();
   return [folder] {
     const detail::StoredSweep merged = detail::merge_shards(*folder);
+    print_warnings(merged.result.warnings);
     fmt::print("Merged {} runs with seed {}.\n\n", merged.result.runs, merged.record.seed);
     return print_sweep_summary(merged.result, *folder);
   };

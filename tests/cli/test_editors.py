@@ -74,6 +74,7 @@ def test_the_schema_accepts_the_shared_scenarios(schema, shared):
         jsonschema.Draft202012Validator(schema).validate(json.loads(path.read_text()))
 
 
+@pytest.mark.long
 def test_both_refuse_an_unknown_key_and_a_missing_one_in_every_kind_of_object(berth, schema, source):
     tried = set()
     for path in scenario_files(source / "scenarios", source / "validation"):

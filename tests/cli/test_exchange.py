@@ -136,6 +136,7 @@ def test_a_trick_log_has_jeods_names_and_numbers(berth, source):
         assert ours[state + "T_parent_this[0][1] {--}"] == pytest.approx(2 * (x * y - s * z), abs=1e-14)
 
 
+@pytest.mark.long
 def test_a_resumed_run_writes_the_same_files(berth):
     scenario = berth.write({**ORBIT, "duration": 20000, "integrator": {"method": "rk4", "step": 0.01},
                             "output": {"every": 100}, "events": [{"at": 150, **BURN}]})

@@ -53,6 +53,7 @@ def interrupted(berth, scenario=LONG):
 
 
 @pytest.mark.parametrize("integrator", [{"method": "adaptive"}, {"method": "rk4", "step": 0.02}])
+@pytest.mark.long
 def test_a_run_killed_at_random_moments_resumes_to_the_same_bytes(berth, integrator):
     scenario = berth.write({**LONG, "integrator": integrator})
     berth("run", scenario, "--out", "whole")
@@ -75,6 +76,7 @@ def test_a_run_killed_at_random_moments_resumes_to_the_same_bytes(berth, integra
     assert sorted(os.listdir(out)) == sorted(whole)
 
 
+@pytest.mark.long
 def test_ctrl_c_stops_cleanly_and_can_be_resumed(berth):
     interrupted(berth)
     assert berth.json("out/partial/run.json")["status"] == "partial"

@@ -113,6 +113,7 @@ def test_the_slider_moves_the_view_the_tree_and_the_timeline(berth, source, page
 
 
 @pytest.mark.parametrize("width", [1300, 390])
+@pytest.mark.long
 def test_hovering_shows_the_values_of_the_csv(berth, source, page, width):
     page.open(report_of(berth, source / "validation/apollo/scenario.json"), width)
     page.choose("Body", "lm")
@@ -150,6 +151,7 @@ def test_the_ground_track_is_that_of_the_geodetic_columns(berth, page):
         [math.degrees(row["longitude"]), math.degrees(row["latitude"]), row["height"] / 1e3], abs=0.006)
 
 
+@pytest.mark.long
 def test_a_long_run_stays_small_and_keeps_a_peak_of_one_sample(berth, page):
     kicks = [{"at": time, "delta_v": {"body": "top", "velocity": [sign * 50, 0, 0]}}
              for time, sign in [(54321.5, 1), (54322.5, -1)]]

@@ -41,3 +41,13 @@ def test_stored_results_make_a_report(berth, sample):
     shutil.copytree(sample / "results", berth.folder / "out")
     berth("report", "out")
     assert berth.json("out/run.json")["description"] in (berth.folder / "out/report.html").read_text()
+
+
+@each_sample
+def test_stored_shards_resume_and_merge(berth, sample):
+    """Their draws also pin the generator, which must give the same bytes on every machine and in every version."""
+    shutil.copytree(sample / "sweep", berth.folder / "old")
+    berth("resume", "old/shard-1-of-2", "--scenario", "old/scenario.json")
+    berth("merge", "old")
+    berth("sweep", "old/scenario.json", "--runs", 6, "--seed", 2**64 - 1, "--out", "new")
+    assert (berth.folder / "old/runs.csv").read_bytes() == (berth.folder / "new/runs.csv").read_bytes()

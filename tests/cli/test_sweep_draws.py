@@ -15,6 +15,7 @@ def follows(values, distribution):
     return stats.kstest(values, distribution.cdf).pvalue > 1e-3
 
 
+@pytest.mark.long
 def test_draws_have_the_stated_distributions(berth):
     body = {**PROBE, "mass": "12807 lb", "center_of_mass": {"value": [8, 0, 1], "unit": "ft"},
             "state": {"velocity": [0, 0, 0], "rate": [0, 0, 0], "position": [1, 2, 3]}}

@@ -100,6 +100,7 @@ def test_shards_merged(berth, plain):
 
 
 @pytest.mark.parametrize("stop, status", [(signal.SIGKILL, -signal.SIGKILL), (signal.SIGINT, 130)])
+@pytest.mark.long
 def test_killed_and_resumed(berth, stop, status):
     # Adaptive runs with close samples are slow enough to be caught half way.
     command = [*SWEEP[:3], "80", "--set", '/integrator={}', "--set", "/output/every=0.01"]
@@ -173,15 +174,12 @@ def test_bad_options_are_refused(berth, option, value):
     assert f"error: {option}: " in berth("sweep", "separation.json", f"{option}={value}", status=2).stderr
 
 
-def test_shards_of_format_1_still_resume_and_merge(berth, source):
-    """Their draws also pin the generator, which must give the same bytes on every machine and in every version."""
-    shutil.copytree(source / "tests/sweep/format-1", berth.folder / "old")
-    for record in (berth.folder / "old").glob("*/sweep*.json"):
-        record.write_text(json.dumps({**json.loads(record.read_text()), "berth": berth("--version").stdout.split()[1]}))
-    berth("resume", "old/shard-1-of-2", "--scenario", "old/scenario.json")
-    berth("merge", "old")
-    berth("sweep", "old/scenario.json", "--runs", 6, "--seed", 2**64 - 1, "--out", "new")
-    assert results(berth.folder / "old")[0] == results(berth.folder / "new")[0]
-
-    (berth.folder / "old/shard-0-of-2/sweep.json").write_text('{"sweep_format": 2}')
-    assert "use a later berth" in berth("merge", "old", status=2).stderr
+def test_shards_of_another_version_merge_with_a_warning_and_those_of_a_later_format_do_not(berth, plain):
+    for shard in ("0/2", "1/2"):
+        berth(*SWEEP, "--out", "out", "--shard", shard)
+    record = berth.folder / "out/shard-1-of-2/sweep.json"
+    record.write_text(json.dumps({**json.loads(record.read_text()), "berth": "0.9.0"}))
+    assert "made by berth 0.9.0" in berth("merge", "out").stderr
+    assert results(berth.folder / "out") == plain
+    record.write_text('{"sweep_format": 2}')
+    assert "use a later berth" in berth("merge", "out", status=2).stderr

@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 ADAPTIVE = ["--set", '/integrator={"method":"adaptive","tolerance":1e-13}']
-INTEGRATORS = pytest.mark.parametrize("options", [[], ADAPTIVE], ids=["own", "adaptive"])
+INTEGRATORS = pytest.mark.parametrize(
+    "options", [pytest.param([], id="own", marks=pytest.mark.long), pytest.param(ADAPTIVE, id="adaptive")])
 RECORDED = {"apollo": 1, "attach_detach_complex": 1, "attach_detach_loads": 1, "mass_tree": 21, "dyncomp": 19, "lab": 9,
             "joints": 2}
 

@@ -46,9 +46,6 @@ void require_one_whole_sweep(const std::filesystem::path& folder,
   std::vector<std::uint64_t> present;
   for (const auto& [path, record] : shards) {
     std::string reason = why_sweeps_differ(record, first);
-    if (reason.empty() && record.berth_version != first.berth_version) {
-      reason = fmt::format("it was made by berth {}, not {}", record.berth_version, first.berth_version);
-    }
     if (reason.empty() && !present.empty() && present.back() == record.shard.index)
       reason = "it is a second copy of a shard";
     if (!reason.empty()) {
@@ -100,6 +97,15 @@ StoredSweep merge_shards(const std::filesystem::path& folder) {
   for (const auto& [path, record] : shards)
     add_finished_rows(path, record, tally, [&](std::string_view rows) { out.append(rows); });
   StoredSweep merged{whole, tally.result()};
+  const auto other = std::find_if(shards.begin(), shards.end(),
+                                  [&](const auto& shard) { return shard.second.berth_version != whole.berth_version; });
+  if (other != shards.end()) {
+    merged.result.warnings.push_back(
+        {other->first.string(), "",
+         fmt::format(
+             "made by berth {} and the first shard by {}, so the last digits may differ from an unbroken sweep's",
+             other->second.berth_version, whole.berth_version)});
+  }
   out.publish(whole, merged.result);
   return merged;
 }
