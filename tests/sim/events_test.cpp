@@ -93,6 +93,19 @@ TEST_CASE("a load on a child acts at its point, in its own axes") {
   CHECK(gap(done.totals(0).angular_momentum, Vector3d(0, 0, 21e-3)) < 1e-15);
 }
 
+TEST_CASE("loads go with their bodies from one tree to another") {
+  const Simulation done = after_run(scenario_of(R"('duration': 3, 'bodies': [
+      {'name': 'a', 'mass': 1, 'inertia': [1, 1, 1]}, {'name': 'b', 'mass': 1, 'inertia': [1, 1, 1]},
+      {'name': 'c', 'mass': 1, 'inertia': [1, 1, 1]}],
+    'loads': [{'body': 'c', 'force': [4, 0, 0]}, {'body': 'a', 'force': [1, 0, 0]}, {'body': 'b', 'force': [2, 0, 0]},
+              {'body': 'a', 'force': [8, 0, 0], 'start': 0.5, 'stop': 1.5}],
+    'events': [{'at': 1, 'attach': {'body': 'a', 'to': 'c'}}, {'at': 2, 'detach': {'body': 'a'}}])"));
+  // When they part, a and c share the 18 N s that have acted on them.
+  CHECK(gap(done.state(0).velocity, Vector3d(9 + 1, 0, 0)) < 1e-13);
+  CHECK(gap(done.state(1).velocity, Vector3d(6, 0, 0)) < 1e-13);
+  CHECK(gap(done.state(2).velocity, Vector3d(9 + 4, 0, 0)) < 1e-13);
+}
+
 TEST_CASE("a held tree stays put through attach, set_mass and detach") {
   Logged run(
       scenario_of(two_tonnes, {"/bodies/0/attach={'to_frame': 'inertial'}", "/output={'every': 0.25}", R"(/events=[

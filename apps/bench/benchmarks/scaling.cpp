@@ -1,4 +1,4 @@
-// How the program's time grows with the bodies, the events and the rows of a scenario.
+// How the program's time grows with the bodies, the events, the loads and the rows of a scenario.
 #include <fstream>
 
 #include <bench/harness.hpp>
@@ -11,7 +11,7 @@ enum class Layout { chain, fan };
 
 struct Size {
   Layout layout = Layout::fan;
-  int bodies = 2, events = 0, rows = 1, steps = 1;
+  int bodies = 2, events = 0, loads = 0, rows = 1, steps = 1;
 };
 
 /// A spinning stack in orbit, whose last body leaves and docks again, over and over.
@@ -34,6 +34,8 @@ std::vector<std::string> command_for(const Size& size, const std::string& name) 
                         i % 2 == 0 ? "detach" : "attach", size.bodies - 1,
                         i % 2 == 0 ? "" : R"(, "to": "b0", "position": [0.001, 0, 0])");
   }
+  file << R"(], "loads": [)";
+  for (int i = 0; i < size.loads; ++i) file << (i > 0 ? ", " : "") << R"({"body": "b1", "force": [1e-9, 0, 0]})";
   file << "]}\n";
   return {program_path(), "run", scratch_path(name + ".json").string(), "--out", scratch_path(name).string()};
 }
@@ -49,6 +51,7 @@ void run() {
   compare("a chain of 100,000 bodies against 10,000", {Layout::chain, 10'000}, {Layout::chain, 100'000});
   compare("a fan of 100,000 bodies against 10,000", {Layout::fan, 10'000}, {Layout::fan, 100'000});
   compare("20,000 events against 2,000", {.events = 2'000}, {.events = 20'000});
+  compare("100,000 loads at once against 10,000", {.loads = 10'000}, {.loads = 100'000});
   compare("500,000 rows against 50,000", {.rows = 50'000, .steps = 50'000}, {.rows = 500'000, .steps = 500'000});
   compare("5 million steps of 1,000 welded bodies against 2", {.steps = 5'000'000},
           {.bodies = 1'000, .steps = 5'000'000}, {});

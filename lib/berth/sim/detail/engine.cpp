@@ -37,6 +37,7 @@ Engine::Engine(Scenario scenario)
   for (const std::size_t event : timed_events(scenario_))
     event_agenda_.add(std::get<double>(scenario_.events[event].when), event);
   for (std::size_t load = 0; load < scenario_.loads.size(); ++load) schedule_edges(load);
+  world_.take_up_loads();
 }
 
 void Engine::schedule_edges(std::size_t load) {
@@ -118,6 +119,7 @@ void Engine::do_what_is_due(Simulation& owner) {
     event_agenda_.add(now_ + std::get<Condition>(scenario_.events[event].when).delay, event);
   }
   while (const std::optional<std::size_t> load = load_agenda_.take(now_)) world_.switch_load(*load, now_);
+  world_.take_up_loads();
   resume_mechanisms(owner);
   while (const std::optional<std::size_t> event = event_agenda_.take(now_)) run_event(*event, owner);
   // NOLINTNEXTLINE(modernize-loop-convert): a controller may add another.
@@ -299,6 +301,7 @@ EventReport Engine::apply(const Action& action, Simulation& owner) {
 std::size_t Engine::add_load(const Load& load) {
   const std::size_t index = world_to_change().add_load(load, "");
   schedule_edges(index);
+  world_.take_up_loads();
   return index;
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <berth/core/rigid_body.hpp>
 #include <berth/sim/detail/clock.hpp>
 #include <berth/sim/detail/flight.hpp>
@@ -47,9 +49,11 @@ Totals Flight::totals(double time) {
 void Flight::loads_changed() {
   if (tree_) tree_->loads_changed();
   loads_ = {};
-  for (const std::size_t index : surroundings_.acting) {
-    const AppliedLoad& load = surroundings_.loads[index];
-    if (assembly_.root(load.body) != root_) continue;
+  const std::vector<std::size_t>& acting = surroundings_.acting;
+  const auto root_of = [&](std::size_t index) { return assembly_.root(surroundings_.loads[index].body); };
+  auto index = std::partition_point(acting.begin(), acting.end(), [&](std::size_t i) { return root_of(i) < root_; });
+  for (; index != acting.end() && root_of(*index) == root_; ++index) {
+    const AppliedLoad& load = surroundings_.loads[*index];
     // Taken about the point where it acts, so a force through the centre of mass makes no torque at all.
     const Posed& X_RS = assembly_.placement(load.body).X_RS;
     const Vector3d point = X_RS * load.point.value_or(assembly_.composite(load.body).center);

@@ -31,7 +31,8 @@ struct Surroundings {
   IntegratorSpec integrator;
   double duration = 0;
   std::vector<AppliedLoad> loads;
-  std::vector<std::size_t> acting;  ///< The loads that are now on, in order.
+  std::vector<std::size_t>
+      acting;  ///< The loads that are now on, in order of their trees' roots, and then in their own.
   std::vector<UserForce> user_forces;
 };
 

@@ -12,11 +12,18 @@ namespace berth::detail {
 namespace {
 
 /// Puts a value in a sorted list, or takes it out.
-void set_membership(std::vector<std::size_t>& sorted, std::size_t value, bool member) {
-  const auto where = std::lower_bound(sorted.begin(), sorted.end(), value);
+template <class Order = std::less<>>
+void set_membership(std::vector<std::size_t>& sorted, std::size_t value, bool member, Order order = {}) {
+  const auto where = std::lower_bound(sorted.begin(), sorted.end(), value, order);
   const bool present = where != sorted.end() && *where == value;
   if (member && !present) sorted.insert(where, value);
   if (!member && present) sorted.erase(where);
+}
+
+auto by_tree(const Assembly& assembly, const std::vector<AppliedLoad>& loads) {
+  return [&](std::size_t a, std::size_t b) {
+    return std::pair(assembly.root(loads[a].body), a) < std::pair(assembly.root(loads[b].body), b);
+  };
 }
 
 void require_finite_load(const Vector3d& force, const Vector3d& torque, std::size_t load) {
@@ -78,6 +85,10 @@ void World::launch(std::size_t root, const FrameStated& center, double time) {
 void World::install(std::size_t root, std::unique_ptr<Flight> flight) {
   jointed_.erase(root);
   flights_[root] = std::move(flight);
+  // Each change to the trees ends here, and may have taken loads from one to another.
+  std::vector<std::size_t>& acting = surroundings_.acting;
+  const auto order = by_tree(assembly_, surroundings_.loads);
+  if (!std::is_sorted(acting.begin(), acting.end(), order)) std::sort(acting.begin(), acting.end(), order);
   flights_[root]->loads_changed();
   set_membership(flying_, root, true);
 }
@@ -150,13 +161,22 @@ std::size_t World::add_load(const Load& load, const std::string& place) {
   surroundings_.loads.push_back(
       {body, load.force, load.torque, assembly_.spot(body, load.point, place + "/point"), load.start, load.stop});
   surroundings_.acting.reserve(surroundings_.loads.capacity());
+  switched_.reserve(2 * surroundings_.loads.capacity());  // A load may start and stop in one instant.
   return index;
 }
 
 void World::switch_load(std::size_t load, double time) {
   const AppliedLoad& applied = surroundings_.loads[load];
-  set_membership(surroundings_.acting, load, !earlier(time, applied.start) && earlier(time, applied.stop));
-  flight(applied.body).loads_changed();
+  set_membership(surroundings_.acting, load, !earlier(time, applied.start) && earlier(time, applied.stop),
+                 by_tree(assembly_, surroundings_.loads));
+  switched_.push_back(assembly_.root(applied.body));
+}
+
+void World::take_up_loads() {
+  std::sort(switched_.begin(), switched_.end());
+  switched_.erase(std::unique(switched_.begin(), switched_.end()), switched_.end());
+  for (const std::size_t root : switched_) flights_[root]->loads_changed();
+  switched_.clear();
 }
 
 void World::set_load(std::size_t load, const Vector3d& force, const Vector3d& torque) {

@@ -58,8 +58,9 @@ class World {
 
   /// The load is off until switch_load().
   std::size_t add_load(const Load& load, const std::string& place);
-  /// Turns a load on or off, as its start and stop have it at this time.
+  /// Turns a load on or off, as its start and stop have it at this time. Its tree feels that after take_up_loads().
   void switch_load(std::size_t load, double time);
+  void take_up_loads();
   void set_load(std::size_t load, const Vector3d& force, const Vector3d& torque);
   void add_user_force(UserForce force);
 
@@ -108,6 +109,7 @@ class World {
   std::vector<std::unique_ptr<Flight>> flights_;   // By root.
   std::map<std::size_t, JointedFlight*> jointed_;  // Those of them that are.
   std::vector<std::size_t> flying_;
+  std::vector<std::size_t> switched_;  // The roots whose loads have yet to be taken up.
 };
 
 }  // namespace berth::detail
