@@ -12,7 +12,7 @@ function gapRow(gap) {
 
 function subjectView(subject, axis) {
   const summary = el("div.card", el("div.row", el("h3", subject.title), badge(subject.passed, subject.passed ? "passed" : "failed")),
-    table(["quantity", "largest error", "tolerance", "largest at", "out of tolerance from"], subject.gaps.map(gapRow)),
+    table(["quantity", "largest error", "tolerance", "largest at", "over from"], subject.gaps.map(gapRow)),
     notes(subject.notes));
   return el("div.stack", summary, subject.plots.length > 0 && plotGrid(subject.plots, axis));
 }

@@ -52,7 +52,9 @@ function correlation(a, b) {
 
 function scatter(across, up, runs) {
   const { card, canvas, show } = chartCard(up.name, up.unit);
-  card.querySelector(".legend").append(`correlation ${correlation(across, up).toFixed(2)}`);
+  const [direct, bent] = [across, departure(across)].map((cause) => correlation(cause, up));
+  const aside = Math.abs(bent) > Math.abs(direct) + 0.1 ? `; with the distance from its mean, ${bent.toFixed(2)}` : "";
+  card.querySelector(".legend").append(`correlation ${direct.toFixed(2)}${aside}`);
   let box;
   const pixelOf = (i) => [box.x(across.values[i]), box.y(up.values[i])];
   drawing(canvas, (context, width, height) => {
@@ -69,9 +71,17 @@ function scatter(across, up, runs) {
   return card;
 }
 
-/** The draw that a column goes with most closely. */
+/** How far each value is from its column's mean. A tip-off rate follows that of an offset, and not the offset itself. */
+function departure(column) {
+  const values = column.values.map((value) => Math.abs(value - column.mean));
+  const known = values.filter(Number.isFinite);
+  return { values, mean: known.reduce((total, value) => total + value, 0) / known.length };
+}
+
+/** The draw that a column goes with most closely, in its value or in its departure. */
 function mainCause(column, draws) {
-  return draws.reduce((best, draw) => (Math.abs(correlation(draw, column)) > Math.abs(correlation(best, column)) ? draw : best));
+  const scores = draws.map((draw) => Math.max(...[draw, departure(draw)].map((cause) => Math.abs(correlation(cause, column)))));
+  return draws[scores.indexOf(extent([scores])[1])];
 }
 
 function statisticsTable(columns, percents) {
