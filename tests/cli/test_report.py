@@ -214,8 +214,9 @@ def test_a_sweep_shows_the_numbers_of_its_rows(berth, source, page):
     shown = page.hover(name, 0.55, "section:nth-of-type(2) ")
     row = rows[int(shown.pop("run"))]
     assert list(shown.values()) == pytest.approx([float(row[column.split(" (")[0]]) for column in shown], rel=1e-9)
+    # The stack's rate across its axis has a sigma of 0.15 deg/s. The push's offset gives 0.06 deg/s.
     tip_off = page.hover("tip_off_rate", 0.55, "section:nth-of-type(2) ")
-    assert any(column.startswith("push_offset") for column in tip_off)
+    assert any(column.startswith(("stack_rate/1", "stack_rate/2")) for column in tip_off)
 
 
 def test_runs_with_many_bodies_or_no_trajectory_have_a_page(berth, page):

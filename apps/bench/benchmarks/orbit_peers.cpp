@@ -5,6 +5,7 @@
 #include <cmath>
 #include <sstream>
 #include <stdexcept>
+#include <utility>
 
 #include <bench/harness.hpp>
 #include <boost/numeric/odeint.hpp>
@@ -104,7 +105,7 @@ FrameStated by_berth(double tolerance) {
 template <class Stepper>
 FrameStated by_odeint(Stepper stepper) {
   Packed<double> state = start;
-  odeint::integrate_adaptive(stepper, Slope(), state, 0.0, duration, 10.0);
+  odeint::integrate_adaptive(std::move(stepper), Slope(), state, 0.0, duration, 10.0);
   return unpacked(state);
 }
 
