@@ -71,7 +71,8 @@ class SymmetricFactors {
 
 Linkage::Linkage(std::vector<Link> links) : links_(std::move(links)), work_(links_.size()) {}
 
-void Linkage::place() {
+// The three passes are flattened: a compiler otherwise calls their small products, which costs a fifth of the time.
+[[gnu::flatten]] void Linkage::place() {
   Link& base = links_[0];
   base.origin = base.velocity = Vector3d::Zero();
   base.axes = base.turn.matrix();
@@ -140,7 +141,7 @@ inline void Linkage::set_rigid_inertia(const Link& link, Work& work) {
   work.linear_size = mass;
 }
 
-void Linkage::begin_forces() {
+[[gnu::flatten]] void Linkage::begin_forces() {
   from_rest_ = false;
   for (std::size_t i = 0; i < links_.size(); ++i) {
     const Link& link = links_[i];
@@ -289,7 +290,7 @@ inline void Linkage::pass_outwards(std::size_t i) {
   link.response = {linear, angular};
 }
 
-std::optional<std::size_t> Linkage::solve(const std::optional<Acceleration<double>>& held) {
+[[gnu::flatten]] std::optional<std::size_t> Linkage::solve(const std::optional<Acceleration<double>>& held) {
   for (std::size_t i = links_.size() - 1; i > 0; --i) {
     if (!pass_inwards(i)) return i;
   }
