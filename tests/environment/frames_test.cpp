@@ -159,6 +159,27 @@ TEST_CASE("the Moon keeps its face to the Earth, and Mars has the IAU's pole and
   CHECK(gap(axes.col(0), rotate<double>(176.63 * radians_per_degree * pole, node)) < 1e-12);
 }
 
+TEST_CASE("the Moon and Mars have Orekit's attitudes, decades either side of 2000") {
+  struct Case {
+    CelestialBody body;
+    std::string date;
+    Vector3d turn;  ///< Orekit 13.1.4's pole, node and prime meridian, at the same count of TDB days from J2000.
+  };
+  const Case cases[] = {
+      {CelestialBody::moon, "1980-01-06T06:00:00 TDB", {0.425016872577, 0.109870486232, -0.559045409965}},
+      {CelestialBody::moon, "2026-12-26T00:00:00 TDB", {0.340392131739, 0.224367943035, -1.066075429878}},
+      {CelestialBody::moon, "2050-01-01T06:00:00 TDB", {0.047799925543, 0.610327375957, -2.818200043636}},
+      {CelestialBody::mars, "1980-01-06T06:00:00 TDB", {0.533719455309, 0.375564644436, 0.423224238858}},
+      {CelestialBody::mars, "2026-12-26T00:00:00 TDB", {0.030050945372, 0.701145969752, -1.340146613696}},
+      {CelestialBody::mars, "2050-01-01T06:00:00 TDB", {0.757776749230, -0.144215382399, 1.955486617097}},
+  };
+  for (const Case& given : cases) {
+    CAPTURE(given.date);
+    const detail::Environment environment({.epoch = Epoch::parse(given.date), .central_body = given.body}, 1);
+    CHECK(gap(environment.planet_frame(0).attitude, Rotationd::exp(given.turn)) < 1e-10);
+  }
+}
+
 TEST_CASE("a planet's rate is the change of its attitude, and the air turns with it") {
   for (const CelestialBody body : {CelestialBody::earth, CelestialBody::moon, CelestialBody::mars}) {
     EnvironmentSpec spec{

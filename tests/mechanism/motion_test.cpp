@@ -191,6 +191,17 @@ TEST_CASE("the load across a weld is what the part beyond it needs") {
   CHECK(simulation.attachment_load(1).torque.norm() < 1e-12);
 }
 
+TEST_CASE("the weld of an upright dumbbell in orbit bears the tide") {
+  const Simulation simulation = flown(R"("duration": 0,
+    "environment": {"central_body": "earth", "gravity": {"mu": 3.986004415e14}, "gravity_torque": {}},
+    "bodies": [{"name": "low", "mass": 100, "inertia": [1, 1, 1],
+      "state": {"orbit": {"semi_major_axis": 7e6, "inclination": 0.9}, "attitude_frame": "lvlh", "rate_frame": "lvlh"}},
+     {"name": "high", "mass": 100, "inertia": [1, 1, 1], "attach": {"to": "low", "position": [0, 0, -10]}}])");
+  // Of the 3 n^2 for each metre above the centre, one is centripetal and two are gravity's falling off.
+  const Vector3d tension(0, 0, 3 * earth_mu / 343e18 * 100 * 5);
+  CHECK(relative_gap(simulation.attachment_load(1).force, tension) < 1e-5);
+}
+
 TEST_CASE("a start state holds for the frame that it names while the joints move") {
   for (const Frame frame : {Frame::composite, Frame::body, Frame::structure}) {
     CAPTURE(static_cast<int>(frame));

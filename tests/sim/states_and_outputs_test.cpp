@@ -104,6 +104,22 @@ TEST_CASE("the torques of air and light in the columns are those that turn the b
   }
 }
 
+TEST_CASE("air and light turn a tree about its own centre of mass, and not its root's origin") {
+  // The centre is at (0.5, 0, 1).
+  Logged run(
+      scenario_of(pair_in_orbit,
+                  {"/output={'columns': ['forces']}", "/environment/atmosphere={'model': 'constant', 'density': 1e-13}",
+                   "/bodies/0={'name': 'mast', 'mass': 50, 'attach': {'to': 'target', 'position': [1, 0, 2]}}",
+                   "/bodies/1/drag={'cd': 2, 'area': 3, 'center_of_pressure': [0, 0, 0.5]}",
+                   "/bodies/1/radiation={'cr': 1.3, 'area': 3, 'center_of_pressure': [1, 0.2, 0]}"}));
+  run.simulation.run();
+  const Rotationd to_body = run.rows[1][0].state.attitude.inverse();
+  const Vector3d air = to_body * run.extra_vector(1, 0, "drag_f"),
+                 light = to_body * run.extra_vector(1, 0, "radiation_f");
+  CHECK(relative_gap(run.extra_vector(1, 0, "drag_t"), Vector3d(-0.5, 0, -0.5).cross(air)) < 1e-14);
+  CHECK(relative_gap(run.extra_vector(1, 0, "radiation_t"), Vector3d(0.5, 0.2, -1).cross(light)) < 1e-14);
+}
+
 TEST_CASE("only the bodies that are listed are sampled") {
   Logged run(scenario_of(pair_in_orbit, {"/output={'bodies': ['target']}"}));
   run.simulation.run();
