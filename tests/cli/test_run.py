@@ -97,7 +97,10 @@ def test_every_example_runs(berth, source):
 
 
 def errors_on_a_terminal(berth, *arguments, **environment):
-    reader, writer = pty.openpty()
+    try:
+        reader, writer = pty.openpty()
+    except OSError:
+        pytest.skip("needs a pseudo-terminal, which a chroot without /dev/pts lacks")
     clean = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
     subprocess.run([berth.path, *arguments], stderr=writer, env={**clean, "TERM": "xterm", **environment}, check=False)
     os.close(writer)
