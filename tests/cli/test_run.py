@@ -6,7 +6,6 @@ import pty
 import subprocess
 
 import pytest
-
 from pytest import approx
 
 BALL = {"name": "ball", "mass": 2, "inertia": [1, 1, 1], "state": {"velocity": [0.1, 0, 0], "rate": [0, 0, 1]}}
