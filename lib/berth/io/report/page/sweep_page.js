@@ -50,9 +50,19 @@ function correlation(a, b) {
   return ab / Math.sqrt(aa * bb) || 0;
 }
 
+/** How far each value is from its column's mean. A tip-off rate follows that of an offset, and not the offset itself. */
+function departure(column) {
+  const values = column.values.map((value) => Math.abs(value - column.mean));
+  const known = values.filter(Number.isFinite);
+  return { values, mean: known.reduce((total, value) => total + value, 0) / known.length };
+}
+
+/** A column's correlation with a cause, and with that cause's departure. */
+const correlations = (cause, column) => [correlation(cause, column), correlation(departure(cause), column)];
+
 function scatter(across, up, runs) {
   const { card, canvas, show } = chartCard(up.name, up.unit);
-  const [direct, bent] = [across, departure(across)].map((cause) => correlation(cause, up));
+  const [direct, bent] = correlations(across, up);
   const aside = Math.abs(bent) > Math.abs(direct) + 0.1 ? `; with the distance from its mean, ${bent.toFixed(2)}` : "";
   card.querySelector(".legend").append(`correlation ${direct.toFixed(2)}${aside}`);
   let box;
@@ -71,16 +81,9 @@ function scatter(across, up, runs) {
   return card;
 }
 
-/** How far each value is from its column's mean. A tip-off rate follows that of an offset, and not the offset itself. */
-function departure(column) {
-  const values = column.values.map((value) => Math.abs(value - column.mean));
-  const known = values.filter(Number.isFinite);
-  return { values, mean: known.reduce((total, value) => total + value, 0) / known.length };
-}
-
 /** The draw that a column goes with most closely, in its value or in its departure. */
 function mainCause(column, draws) {
-  const scores = draws.map((draw) => Math.max(...[draw, departure(draw)].map((cause) => Math.abs(correlation(cause, column)))));
+  const scores = draws.map((draw) => Math.max(...correlations(draw, column).map(Math.abs)));
   return draws[scores.indexOf(extent([scores])[1])];
 }
 
