@@ -33,7 +33,7 @@ berth_add_vector_unit(2)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   berth_add_vector_unit(4 -mavx2 -mfma)
   # GCC 12 warns of its own AVX-512 header (its bug 105593).
-  berth_add_vector_unit(8 -mavx512f $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  berth_add_vector_unit(8 -mavx512f $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
 
 # The file formats are part of the same library, and a target of their own only so that they are optimised less.

@@ -112,7 +112,6 @@ def test_one_sample_and_ten_thousand_give_the_same_events_and_extremes(berth, se
 
 @pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.long) for seed in (0, 2, 3, 4, 5))])
 def test_a_run_gives_the_same_row_alone_and_among_others(berth, seed):
-    """Welded trees under RK4 share vector lanes in a sweep of many runs."""
     scenario = random_scenario(seed, ["docking", "reshaping", "loads"] if seed % 2 else None)
     scenario.update(integrator={"method": "rk4", "step": 0.02}, output={"every": 5})
     assert swept(berth, scenario, "--threads", 2, runs=9)[0] == swept(berth, scenario, "--threads", 1)[0]

@@ -1,5 +1,5 @@
 """The one seeded generator of random scenarios. A new feature is one more function here, and is then in every property
-that tests/cli/test_invariance.py, test_conservation.py and tests/python/test_resume.py check."""
+that tests/cli/test_invariance.py, test_conservation.py, test_lanes.py and tests/python/test_resume.py check."""
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -8,15 +8,19 @@ BODIES = "abcde"
 FEATURES = {}
 # The features that keep momentum, and those of them that also keep energy.
 CLOSED, LOSSLESS = [], []
+# Those with which runs can share vector lanes.
+IN_LANES = []
 
 
-def feature(keeps=None):
+def feature(keeps=None, in_lanes=False):
     def register(add):
         FEATURES[add.__name__] = add
         if keeps:
             CLOSED.append(add.__name__)
         if keeps == "energy":
             LOSSLESS.append(add.__name__)
+        if in_lanes:
+            IN_LANES.append(add.__name__)
         return add
 
     return register
@@ -79,7 +83,7 @@ def joints_of(scenario, *types):
             and joint["type"] in types]
 
 
-@feature(keeps="energy")
+@feature(keeps="energy", in_lanes=True)
 def joints(draw, scenario):
     for body in (body for body in scenario["bodies"] if "attach" in body):
         kind = draw.choice(["hinge", "hinge", "slide", "ball"])
@@ -87,13 +91,13 @@ def joints(draw, scenario):
             "type": kind, "axis": draw.vector(1), "rate": draw.number(-1, 1), "stiffness": draw.number(5, 200)}
 
 
-@feature(keeps="energy")
+@feature(keeps="energy", in_lanes=True)
 def stops(draw, scenario):
     for joint in joints_of(scenario, "hinge", "slide"):
         joint.update(limits=[draw.number(-0.4, -0.1), draw.number(0.1, 0.4)], restitution=1)
 
 
-@feature(keeps="energy")
+@feature(keeps="energy", in_lanes=True)
 def connectors(draw, scenario):
     scenario["connectors"] += [
         draw.connector("spring", "spring", (draw.choice("abc"), draw.choice("de")), stiffness=draw.number(5, 40),
@@ -105,7 +109,7 @@ def connectors(draw, scenario):
         draw.connector("bushing", "bushing", stiffness=[draw.number(1, 9) for _ in "xyz"], preload=draw.vector(5))]
 
 
-@feature(keeps="momentum")
+@feature(keeps="momentum", in_lanes=True)
 def losses(draw, scenario):
     for joint in joints_of(scenario, "hinge", "slide"):
         joint.update(draw.choice([{"damping": draw.number(1, 30)}, {"friction": draw.number(5, 60)}]))
@@ -118,13 +122,13 @@ def losses(draw, scenario):
         scenario["events"].append({"at": 3.3, "cut": {"connector": "cable"}})
 
 
-@feature(keeps="momentum")
+@feature(keeps="momentum", in_lanes=True)
 def motors(draw, scenario):
     for joint in joints_of(scenario, "hinge", "slide")[:2]:
         joint.update(effort=draw.number(-150, 150), max_effort=draw.number(40, 150), max_rate=draw.number(0.2, 1))
 
 
-@feature(keeps="energy")
+@feature(keeps="energy", in_lanes=True)
 def conditions(draw, scenario):
     def test(quantity, key, value, to=False):
         body, other = draw.pair()
@@ -140,7 +144,7 @@ def conditions(draw, scenario):
             scenario["measures"].append({kind: subject})
 
 
-@feature(keeps="momentum")
+@feature(keeps="momentum", in_lanes=True)
 def docking(draw, scenario):
     """By a body that is not a root. The conserving rules keep the barycentre where it is."""
     scenario["events"] += [{"at": 1, "attach": {"body": "e", "point": "q", "to": "c", "to_point": "p"}},
@@ -172,13 +176,13 @@ def modes(draw, scenario):
                 "shapes": {name: {"translation": draw.vector(0.08), "rotation": draw.vector(0.04)} for name in "pq"}})
 
 
-@feature()
+@feature(in_lanes=True)
 def reshaping(draw, scenario):
     scenario["events"] += [{"at": 2, "move": {"body": "b", **draw.pose()}},
                            {"at": 3, "set_mass": {"body": "d", "mass": draw.number(10, 20)}}]
 
 
-@feature()
+@feature(in_lanes=True)
 def loads(draw, scenario):
     scenario["environment"] = {"uniform_gravity": draw.vector(1)}
     scenario["loads"] += [{"body": "b", "force": draw.vector(30), "point": "p", "start": 0.3},
@@ -220,7 +224,7 @@ def engines(draw, scenario):
     scenario["events"].append({"at": 0.8, "gimbal": {"thruster": "motor", "angles": draw.vector(0.2)[:2]}})
 
 
-@feature()
+@feature(in_lanes=True)
 def placing(draw, scenario):
     scenario["bodies"][1]["tanks"] = [{"name": "bottle", "propellant": 15, "radius": 0.2, **draw.pose(0.5)}]
     scenario["events"] += [
@@ -229,7 +233,7 @@ def placing(draw, scenario):
         {"at": 2.6, "set_state": {"body": "d", "of": "body", "rate": draw.vector(0.3)}}]
 
 
-@feature()
+@feature(in_lanes=True)
 def surfaces(draw, scenario):
     """In a wind of a gas so cold that it is supersonic."""
     scenario.setdefault("environment", {})["atmosphere"] = {
@@ -241,7 +245,7 @@ def surfaces(draw, scenario):
                              "two_sided": True, "aero": {**aero, "temperature": 0.1}}]
 
 
-@feature(keeps="energy")
+@feature(keeps="energy", in_lanes=True)
 def sensors(draw, scenario):
     """A noisy reading sets the time of an event."""
     errors = {"period": 0.31, "delay": draw.number(0, 0.7), "noise": 0.1, "bias_walk": 0.1, "point": "p"}

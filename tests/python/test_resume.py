@@ -7,10 +7,11 @@ from random_scenario import BODIES, random_scenario
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(14))
 def test_a_resumed_run_gives_the_same_bytes(seed):
-    scenario = random_scenario(seed)
-    if seed // 2 % 2:
+    # The last are welded trees, whose conditions are followed over spans of steps.
+    scenario = random_scenario(seed, ["conditions", "docking", "loads"] if seed >= 12 else None)
+    if seed // 2 % 2 or seed >= 12:
         scenario["integrator"] = {"method": "rk4", "step": 0.01}
     whole = berth.Simulation(scenario)
     whole.run()

@@ -19,9 +19,10 @@ struct CountedEquations : detail::Equations {
   std::function<void(double t, const VectorXd& q, const VectorXd& v, Eigen::Ref<VectorXd>& acceleration)> law;
   int evaluations = 0;
 
-  void accelerate(double t, const VectorXd& q, const VectorXd& v, Eigen::Ref<VectorXd> acceleration) override {
+  void accelerate(double t, const detail::StateOf<double>& state, double* slopes) override {
     ++evaluations;
-    law(t, q, v, acceleration);
+    Eigen::Ref<VectorXd> acceleration = VectorXd::Map(slopes, state.v.size());
+    law(t, state.q, state.v, acceleration);
   }
   [[nodiscard]] OtherFormula other_formula() const override { return other; }
 };
@@ -83,8 +84,7 @@ TEST_CASE("Adams's first step is exact for an acceleration that rises in a line"
   detail::SystemState from(ramp.configuration);
   from.q[3] = 1;
   detail::SystemState to = from;
-  detail::Adams adams;
-  adams.start(ramp, 0, from, 0.1, 1);
+  detail::Adams adams(ramp, 0, from, 0.1, 1);
   REQUIRE(adams.try_step(ramp, ramp.configuration, 0, 0.01, from, to));
   CHECK(std::abs(to.q[0] / 1e-6 - 1) < 1e-14);
   CHECK(std::abs(to.v[0] / 3e-4 - 1) < 1e-14);

@@ -5,46 +5,12 @@
 #include <mutex>
 
 #include <helpers/checks.hpp>
-#include <helpers/files.hpp>
+#include <sweep/swept.hpp>
 
 #include <berth/io/sweep/detail/stored_sweeps.hpp>
-#include <berth/io/sweep/detail/sweep_job.hpp>
 
 namespace berth::test {
 namespace {
-
-std::string separation() { return contents_of(source_path("scenarios/stage_separation.json")); }
-
-struct Swept {
-  std::string rows;
-  detail::SweepAccount account;
-  SweepResult result;
-};
-
-Swept swept(const std::string& text, SweepOptions options, detail::VectorUnit unit = detail::widest_vector_unit(),
-            detail::Network* network = nullptr) {
-  const ScratchFolder folder;
-  options.out = folder.path();
-  detail::SweepJob job(text, "scenario.json", options);
-  job.use_unit(unit);
-  SweepResult result = job.run(false, network);
-  return {contents_of(folder.path() / "runs.csv"), job.account(), std::move(result)};
-}
-
-/// Checks every vector unit of this machine against runs made one at a time, and gives those.
-Swept check_lanes(const std::string& text, const SweepOptions& options) {
-  using detail::VectorUnit;
-  Swept alone = swept(text, options, VectorUnit::scalar);
-  CHECK(alone.account.in_lanes == 0);
-  for (const VectorUnit unit : {VectorUnit::baseline, VectorUnit::avx2, VectorUnit::avx512}) {
-    if (!detail::is_available(unit)) continue;
-    const Swept together = swept(text, options, unit);
-    CAPTURE(static_cast<int>(unit));
-    CHECK(together.rows == alone.rows);
-    CHECK(together.account.in_lanes > 0);
-  }
-  return alone;
-}
 
 /// Ranks that are threads of this process.
 struct Mailboxes {
@@ -153,46 +119,6 @@ TEST_CASE("an interruption does not wait for long runs to end") {
     const auto progress = [&](std::uint64_t /*done*/, std::uint64_t /*total*/) { return ++calls < 3; };
     CHECK(sweep_text(text, {.runs = 16, .threads = 2, .lanes = lanes, .progress = progress}).runs == 0);
   }
-}
-
-TEST_CASE("lanes give the bytes of one at a time through a separation") {
-  check_lanes(separation(), {.runs = 19, .overrides = {"/integrator/step=0.05"}, .threads = 1});
-}
-
-TEST_CASE("lanes give the bytes of one at a time where runs diverge") {
-  // Some land, some spin too fast for the series, some have no push, and their steps and durations differ.
-  const std::string text = R"({"berth": 1, "duration": 200, "integrator": {"method": "rk4", "step": 0.25},
-    "output": {"every": 50},
-    "environment": {"central_body": "earth", "gravity": {"mu": 3.986004415e14}, "gravity_torque": {"degree": 0}},
-    "bodies": [{"name": "a", "mass": 100, "inertia": [[30, 1, 2], [1, 40, 3], [2, 3, 50]],
-                "state": {"position": [6.5e6, 0, 0], "velocity": [0, 7000, 0], "rate": [0.01, 0.02, -0.01]}}],
-    "loads": [{"body": "a", "force": [1, 2, 3], "torque": [0, 0.001, 0], "start": 20, "stop": 120}],
-    "events": [{"at": 60, "delta_v": {"body": "a", "velocity": [0, 0, 5]}}],
-    "dispersions": [{"path": "/bodies/0/state/velocity/1", "uniform": [0, 8000]},
-                    {"path": "/bodies/0/state/rate", "scale": {"uniform": [0, 2]}},
-                    {"path": "/loads/0/force", "discrete": [[0, 0, 0], [1, 2, 3]]},
-                    {"path": "/events/0/at", "uniform": [30, 90]},
-                    {"path": "/integrator/step", "discrete": [0.25, 0.125, 0.3]},
-                    {"path": "/integrator/method", "discrete": ["rk4", "midpoint"], "weights": [2, 1]},
-                    {"path": "/duration", "uniform": [180, 220]}]})";
-  const Swept alone = check_lanes(text, {.runs = 40, .threads = 1});
-  CHECK(alone.result.failed == 0);
-  const auto column = [&](std::string_view name) {
-    return *std::find_if(alone.result.columns.begin(), alone.result.columns.end(),
-                         [&](const SweepColumn& c) { return c.name == name; });
-  };
-  CHECK(column("end_time").statistics.least < column("/duration").statistics.least);
-  check_lanes(text, {.runs = 40, .overrides = {"/environment/gravity_torque=null"}, .threads = 1});
-}
-
-TEST_CASE("a run that overflows in a lane fails alone, in the same words") {
-  const std::string text = R"({"berth": 1, "duration": 5000, "integrator": {"method": "rk4", "step": 1},
-    "environment": {"uniform_gravity": [0, 0, -1]},
-    "bodies": [{"name": "a", "mass": 1, "inertia": [2, 3, 4], "state": {"rate": [0.001, 0.001, 0.001]}}],
-    "dispersions": [{"path": "/bodies/0/state/rate/0", "grid": [0.001, 0.002, 0.003, 100]}]})";
-  const Swept alone = check_lanes(text, {.runs = 8, .threads = 1});
-  CHECK(alone.result.ok == std::vector<bool>{true, true, true, false, true, true, true, false});
-  CHECK(alone.result.failures.at(3).find("stopped being finite") != std::string::npos);
 }
 
 }  // namespace berth::test

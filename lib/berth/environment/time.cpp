@@ -7,6 +7,7 @@
 
 #include <berth/environment/detail/calendar.hpp>
 #include <berth/environment/time.hpp>
+#include <berth/support/detail/recent_results.hpp>
 #include <berth/support/detail/words.hpp>
 #include <berth/support/error.hpp>
 
@@ -21,7 +22,10 @@ constexpr double earliest_second = -63082281600, latest_second = 252455616000;
 /// At the Earth's centre. The series takes TDB, but TT serves: the difference changes by under 1e-12 s in 2 ms.
 double tdb_minus_tt(const Epoch& near) {
   const DayAndTime tt = near.on(TimeScale::tt);
-  return eraDtdb(detail::julian_date_of_day_zero + tt.day, tt.seconds / detail::day_length, 0, 0, 0, 0);
+  thread_local detail::RecentResults<double> recent;
+  return recent.get({static_cast<double>(tt.day), tt.seconds}, [&] {
+    return eraDtdb(detail::julian_date_of_day_zero + tt.day, tt.seconds / detail::day_length, 0, 0, 0, 0);
+  });
 }
 
 double required_ut1_minus_utc(const TimeRules& rules) {

@@ -5,6 +5,7 @@
 // from the base's origin: neither the orbit's size nor its speed enters.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -104,6 +105,11 @@ struct WorkedLink {
 
 /// Where a tree of rigid links has nothing to add to a pass.
 struct RigidLinks {
+  template <class Scalar>
+  static std::array<Scalar, 2> cosine_and_sine(const Scalar& angle) {
+    using std::cos, std::sin;
+    return {cos(angle), sin(angle)};
+  }
   /// True if it has set a link's frame, motion, offset and swing itself.
   static bool place(std::size_t /*link*/) { return false; }
   /// When all beyond a link has been summed into it. False if some motion finds no inertia.
@@ -145,7 +151,7 @@ class ArticulatedBodies {
     base.spin = times(base.axes, base.rate);
     for (std::size_t i = 0; i < size(); ++i) {
       Link& link = array_[i].link;
-      if (i > 0 && !more.place(i)) place_link(link, work(i));
+      if (i > 0 && !more.place(i)) place_link<More>(link, work(i));
       link.arm = times(link.axes, link.mass.center);
       const Matrix half = matrix_product(link.axes, link.mass.inertia);
       link.inertia.setZero();
@@ -213,15 +219,14 @@ class ArticulatedBodies {
   }
 
  private:
+  template <class More>
   void place_link(Link& link, Work& own) {
-    using std::cos;
-    using std::sin;
     const Link& parent = array_[link.parent].link;
     const Matrix mounted = matrix_product(parent.axes, link.mount_axes);
     const Vector axis = column_of(mounted, 2);
     Vector offset = times(parent.axes, link.mount), turning = Vector::Zero(), sliding = Vector::Zero();
     if (link.type == JointType::hinge) {
-      const Scalar cosine = cos(link.position), sine = sin(link.position);
+      const auto [cosine, sine] = More::cosine_and_sine(link.position);
       const Vector x = column_of(mounted, 0), y = column_of(mounted, 1);
       set_column(link.axes, 0, add_scaled(scaled(cosine, x), sine, y));
       set_column(link.axes, 1, add_scaled(scaled(cosine, y), Scalar(-sine), x));

@@ -53,11 +53,14 @@ inline void add_to(Vector3<Scalar>& total, const Vector3<Scalar>& change) {
 }
 
 /// A pivot is a difference of terms of a known size, so rounding leaves a few epsilon of that where there is nothing.
+template <class Scalar>
+inline constexpr Real<Scalar> share_lost_in_rounding = sizeof(Real<Scalar>) > 4 ? Real<Scalar>(1e-13)
+                                                                                : Real<Scalar>(2e-6);
+
 /// A state that is not finite passes, to be reported as such.
 template <class Scalar>
 [[nodiscard]] inline bool is_lost_in_rounding(const Scalar& pivot, const Scalar& size) {
-  constexpr Real<Scalar> share = sizeof(Real<Scalar>) > 4 ? Real<Scalar>(1e-13) : Real<Scalar>(2e-6);
-  return pivot <= share * size;
+  return pivot <= share_lost_in_rounding<Scalar> * size;
 }
 
 /// The factors L D L' of a symmetric matrix.

@@ -1,6 +1,8 @@
 // The air at one place and time.
 #pragma once
 
+#include <tuple>
+
 #include <berth/environment/air.hpp>
 
 namespace berth::detail {
@@ -11,10 +13,15 @@ inline constexpr double default_air_temperature = 1487, default_gas_constant = 2
 /// J/(mol K), as the U.S. Standard Atmosphere of 1976 and the Marshall Engineering Thermosphere have it.
 inline constexpr double molar_gas_constant = 8.31432;
 
-struct AirState {
-  double density = 0;
-  double temperature = default_air_temperature;
-  double gas_constant = default_gas_constant;
+template <class Scalar>
+struct AirStateOf {
+  Scalar density = 0.0;
+  Scalar temperature = default_air_temperature;
+  Scalar gas_constant = default_gas_constant;
+
+  auto members() { return std::tie(density, temperature, gas_constant); }
 };
+
+using AirState = AirStateOf<double>;
 
 }  // namespace berth::detail

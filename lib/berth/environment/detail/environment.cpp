@@ -125,12 +125,14 @@ Environment::Environment(const EnvironmentSpec& spec, double duration)
 
 Environment::Environment(const EnvironmentSpec& spec, double duration, std::optional<CelestialBody> center)
     : center_(center),
-      uniform_gravity_(spec.uniform_gravity),
       has_air_(center == spec.central_body && !std::holds_alternative<std::monostate>(spec.atmosphere)),
-      has_relativity_(spec.relativity.has_value()),
-      has_wind_(has_air_ && has_wind(spec)),
       models_(std::make_unique<Models>(Models{spec, duration})) {
   check_environment(spec, duration);
+  uniform_gravity_ = spec.uniform_gravity;
+  free_stream_.temperature = spec.free_stream.temperature.value_or(default_air_temperature);
+  free_stream_.gas_constant = spec.free_stream.gas_constant.value_or(default_gas_constant);
+  has_relativity_ = spec.relativity.has_value();
+  has_wind_ = has_air_ && has_wind(spec);
   if (center) {
     if (center != spec.central_body) require_among_bodies(spec, *center, "/environment/third_bodies");
     try {
@@ -144,6 +146,7 @@ Environment::Environment(const EnvironmentSpec& spec, double duration, std::opti
     const bool others_make_torque = std::any_of(models_->third_bodies.begin(), models_->third_bodies.end(),
                                                 [](const auto& body) { return body.source.makes_torque(); });
     mu_ = source.mu();
+    has_planet_ = mu_ > 0;
     ellipsoid_ = constants_of(*center).figure;
     has_harmonics_ = source.has_harmonics();
     has_third_bodies_ = !spec.third_bodies.empty();

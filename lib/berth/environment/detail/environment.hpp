@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <berth/environment/detail/air_state.hpp>
+#include <berth/environment/detail/environment_constants.hpp>
 #include <berth/environment/environment_spec.hpp>
 #include <berth/environment/frames.hpp>
 #include <berth/support/error.hpp>
@@ -16,7 +16,7 @@ namespace berth::detail {
 
 /// One for each simulation: it keeps caches, so threads must not share it, but every result is a pure function of the
 /// arguments. `t` is seconds from the epoch, and vectors are inertial, in and out.
-class Environment {
+class Environment : public EnvironmentConstants<double> {
  public:
   /// Throws an input error, with a JSON Pointer for its place, unless the spec holds for the whole duration.
   Environment(const EnvironmentSpec& spec, double duration);
@@ -51,18 +51,8 @@ class Environment {
   /// Above the ellipsoid of one of bodies().
   [[nodiscard]] double height_above(CelestialBody body, double t, const Vector3d& r) const;
 
-  [[nodiscard]] bool has_planet() const { return mu_ > 0; }
-  [[nodiscard]] double mu() const { return mu_; }
   [[nodiscard]] const Ellipsoid& ellipsoid() const { return ellipsoid_; }
-  [[nodiscard]] const Vector3d& uniform_gravity() const { return uniform_gravity_; }
-  /// Whether harmonic_gravity() is other than zero.
-  [[nodiscard]] bool has_harmonics() const { return has_harmonics_; }
-  [[nodiscard]] bool has_relativity() const { return has_relativity_; }
-  [[nodiscard]] bool has_third_bodies() const { return has_third_bodies_; }
   [[nodiscard]] bool has_air() const { return has_air_; }
-  [[nodiscard]] bool has_gravity_torque() const { return has_gravity_torque_; }
-  /// Whether the centre alone makes the torque, as a point mass.
-  [[nodiscard]] bool gravity_torque_is_point_mass() const { return gravity_torque_is_point_mass_; }
 
   /// The centre's terms of degree 2 and up, with its tides.
   [[nodiscard]] Vector3d harmonic_gravity(double t, const Vector3d& r) const;
@@ -89,8 +79,7 @@ class Environment {
   [[nodiscard]] Vector3d air_velocity(double t, const Vector3d& r) const {
     return has_wind_ ? sum(wind(r), wind_over_ground(t, r)) : wind(r);
   }
-  /// The first of those alone.
-  [[nodiscard]] Vector3d wind(const Vector3d& r) const { return cross(air_rate_, r); }
+  [[nodiscard]] Vector3d wind_over_ground(double t, const Vector3d& r) const;
 
   /// The force of sunlight on each unit of cr * area, shadow included.
   [[nodiscard]] Vector3d light_pressure(double t, const Vector3d& r) const;
@@ -122,10 +111,13 @@ class Environment {
   /// The first time after `t` at which the density jumps. Infinite if it never does.
   [[nodiscard]] double next_break(double t) const;
 
+  /// As a LaneEnvironment has them.
+  auto members() {
+    return std::tuple_cat(EnvironmentConstants::members(), std::tuple(OfEachRun<double, const Environment>{this}));
+  }
+
  private:
   struct Models;
-
-  [[nodiscard]] Vector3d wind_over_ground(double t, const Vector3d& r) const;
 
   /// Owns the models, and copies them with itself, without their headers.
   class ModelsHolder {
@@ -143,12 +135,8 @@ class Environment {
   };
 
   std::optional<CelestialBody> center_;
-  double mu_ = 0;
   Ellipsoid ellipsoid_;
-  Vector3d uniform_gravity_ = Vector3d::Zero(), air_rate_ = Vector3d::Zero();
-  bool has_harmonics_ = false, has_third_bodies_ = false, has_air_ = false, has_relativity_ = false;
-  bool has_gravity_torque_ = false, gravity_torque_is_point_mass_ = true;
-  bool has_wind_ = false;
+  bool has_air_;
   ModelsHolder models_;
 };
 

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include <berth/core/detail/algebra.hpp>
+#include <berth/core/detail/symmetric.hpp>
 
 namespace berth::detail {
 
@@ -26,9 +26,23 @@ template <class Scalar, class Mu>
 }
 
 /// The derivative of point_mass_gravity() by `r`.
-[[nodiscard]] inline Matrix3d point_mass_gradient(double mu, const Vector3d& r) {
-  const double square = dot(r, r);
-  return mu / (square * square * std::sqrt(square)) * (3 * r * r.transpose() - square * Matrix3d::Identity());
+template <class Scalar>
+[[nodiscard]] inline Matrix3<Scalar> point_mass_gradient(const Scalar& mu, const Vector3<Scalar>& r) {
+  using std::sqrt;
+  const Scalar square = dot(r, r), scale = mu / (square * square * sqrt(square));
+  Matrix3<Scalar> gradient = Matrix3<Scalar>::Zero();
+  add_symmetric(gradient, [&](int i, int j) { return scale * (3.0 * r[i] * r[j] - (i == j ? square : Scalar(0))); });
+  return gradient;
+}
+
+/// point_mass_gravity() at r + d less that at r, in Battin's form, which has no difference of near values.
+template <class Scalar>
+[[nodiscard]] inline Vector3<Scalar> point_mass_difference(const Scalar& mu, const Vector3<Scalar>& r,
+                                                           const Vector3<Scalar>& d) {
+  using std::sqrt;
+  const Scalar square = dot(r, r), q = dot(d, add_scaled(d, 2.0, r)) / square;
+  const Scalar cube = (1.0 + q) * sqrt(1.0 + q), excess = q * (3.0 + q * (3.0 + q)) / (1.0 + cube);
+  return scaled(mu / (square * sqrt(square) * cube), difference(scaled(excess, r), d));
 }
 
 /// The rate of point_mass_gravity() for a body that moves at `v`.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <type_traits>
 
 namespace berth::detail {
 
@@ -32,10 +33,11 @@ struct Polynomial {
     return result;
   }
 
-  [[nodiscard]] Values at(double x) const {
+  template <class Scalar = double>
+  [[nodiscard]] std::array<Scalar, N> at(const std::type_identity_t<Scalar>& x) const {
     // Estrin's grouping: the chain of dependent operations is half as long as Horner's.
-    const double x2 = x * x, x4 = x2 * x2;
-    Values values;
+    const Scalar x2 = x * x, x4 = x2 * x2;
+    std::array<Scalar, N> values;
     for (std::size_t j = 0; j < N; ++j) {
       const auto pair = [&](std::size_t i) { return terms[i][j] + x * terms[i + 1][j]; };
       values[j] = (pair(0) + x2 * pair(2)) + x4 * (pair(4) + x2 * pair(6));

@@ -117,12 +117,13 @@ class EnvironmentReview {
   }
 
   void review_body(CelestialBody body) {
+    if (!has_body(spec_, body) && !spec_.bodies.contains(body)) return;
     const std::string_view name = constants_of(body).name;
     const BodySettings settings(spec_, body);
     if (!has_body(spec_, body)) {
       // A body that does not pull may still lend its mu to a tide.
       const bool raises_tide = has_tides() && (body == CelestialBody::sun || constants_of(body).naif_number / 100 == 3);
-      if (spec_.bodies.contains(body) && !(raises_tide && !settings.has_turning_field()))
+      if (!raises_tide || settings.has_turning_field())
         no_effect(fmt::format("bodies/{}", name), fmt::format("'{}' is not among the 'third_bodies'", name));
       return;
     }

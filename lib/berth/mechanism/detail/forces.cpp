@@ -1,27 +1,16 @@
 // A mechanism's accelerations: springs, dampers and commands.
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include <fmt/core.h>
 
-#include <berth/core/rigid_body.hpp>
 #include <berth/mechanism/detail/mechanism.hpp>
 #include <berth/mechanism/detail/profile.hpp>
 #include <berth/support/detail/words.hpp>
 #include <berth/support/error.hpp>
 
 namespace berth::detail {
-namespace {
-
-/// The rotation vector of a quaternion as it stands, so that it goes on smoothly a little past a half turn.
-Vector3d unwrapped_log(const Rotationd& turn) {
-  const double sine = turn.xyz().norm();
-  // Only a step that is far too long passes three quarters of a turn, and then any finite value will do.
-  if (turn.w() >= 0 || sine < 0.7) return turn.log();
-  return 2 * std::atan2(sine, turn.w()) / sine * turn.xyz();
-}
-
-}  // namespace
 
 double Mechanism::enter(double slack) {
   double edge = propulsion_.enter(model_, time_, slack);
@@ -95,10 +84,8 @@ void Mechanism::load_links() {
     const JointSpec& joint = joint_of(i);
     if (link.driven) {
       link.acceleration.x() = joint.motion ? profile_at(*joint.motion, time_).acceleration : 0;
-    } else if (link.type == JointType::ball) {
-      link.effort = sum(passive(i), Vector3d(joint.effort.segment<3>(roles_[i].part.entry)));
     } else {
-      link.effort.x() = passive(i).x() + band_effort(i, roles_[i].band);
+      link.effort = sum(passive(i), active(i));
     }
   }
   command_gimbals();
@@ -107,19 +94,11 @@ void Mechanism::load_links() {
   if (!wheels_.empty()) drive_wheels();
 }
 
-[[gnu::flatten]] void Mechanism::evaluate_rigid_body() {
-  Link& body = links_[0];
-  const Wrenchd& load = outside_loads_[0];
-  total_force_ = load.force;
-  anchor_acceleration_ = scaled(1 / first_mass_, load.force);
-  body.acceleration =
-      angular_acceleration(body.mass.inertia, *rigid_inverse_, body.rate, transposed_times(body.axes, load.torque));
-  body.response = {anchor_acceleration_, times(body.axes, body.acceleration)};
-}
-
 std::optional<std::size_t> Mechanism::try_evaluate() {
   if (rigid_inverse_) {
-    evaluate_rigid_body();
+    solve_rigid_body(links_[0], *rigid_inverse_, outside_loads_[0]);
+    total_force_ = outside_loads_[0].force;
+    anchor_acceleration_ = links_[0].response.linear;
     return std::nullopt;
   }
   if (const auto singular = solve(held_acceleration_, [&] { load_links(); })) return singular;
@@ -174,15 +153,35 @@ void Mechanism::find_anchor_acceleration() {
   }
 }
 
-Vector3d Mechanism::passive(std::size_t i) const {
-  const Link& link = links_[i];
+JointSpring<double> Mechanism::spring_of(std::size_t i) const {
   const JointSpec& joint = joint_of(i);
-  if (link.type != JointType::ball) {
-    return {joint.stiffness * (joint.rest[roles_[i].part.entry] - link.position) - joint.damping * link.rate.x(), 0, 0};
+  return {joint.stiffness, joint.damping, joint.rest[roles_[i].part.entry], roles_[i].unrest};
+}
+
+Vector3d Mechanism::active(std::size_t i) const {
+  if (links_[i].type == JointType::ball) return joint_of(i).effort.segment<3>(roles_[i].part.entry);
+  return {band_effort(i, roles_[i].band), 0, 0};
+}
+
+bool Mechanism::describe(JointedTree<double>& tree) {
+  if (model_.held || !model_.turns || !links_.flexures().empty() || !gears_.empty() || !wheels_.empty() ||
+      propulsion_.state_count() > 0 || is_steered() ||
+      std::any_of(propulsion_.tanks.begin(), propulsion_.tanks.end(), std::mem_fn(&Tank::drains))) {
+    return false;
   }
-  const Vector3d damper = scaled(-joint.damping, link.rate);
-  return joint.stiffness == 0 ? damper
-                              : add_scaled(damper, -joint.stiffness, unwrapped_log(roles_[i].unrest * link.turn));
+  fill_tanks();
+  tree.links.array().resize(links_.size());
+  tree.parts.resize(links_.size());
+  tree.mass = 0;
+  for (std::size_t i = 0; i < links_.size(); ++i) {
+    tree.links[i] = links_[i];
+    tree.mass += links_[i].mass.mass;
+    tree.parts[i] = {roles_[i].weight, roles_[i].weighted_center, spring_of(i), active(i)};
+    if (const auto& motion = joint_of(i).motion; motion && links_[i].driven) tree.parts[i].motion = {{&*motion}};
+  }
+  tree.is_burnt = burnt_;
+  tree.rigid_inverse = rigid_inverse_;
+  return true;
 }
 
 double Mechanism::spring_energy() const {

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <berth/mechanism/detail/linkage.hpp>
+#include <berth/support/detail/cosine_and_sine.hpp>
 
 namespace berth::detail {
 
@@ -10,6 +11,7 @@ struct Linkage::Passes {
   Linkage& all;
   bool bends = !all.bending_.empty();
 
+  static std::array<double, 2> cosine_and_sine(double angle) { return lanewise_cosine_and_sine(angle); }
   [[nodiscard]] bool place(std::size_t link) const { return bends && place_bent(link); }
   [[nodiscard]] bool reduce(std::size_t link) const { return !bends || reduce_bent(link); }
   void respond(std::size_t link) const {
@@ -74,13 +76,6 @@ const Flexure* Linkage::flexure_of(std::size_t member) const {
   const Passes passes{*this};
   LinkArray::place(passes);
   if (passes.bends) passes.place_modes();
-}
-
-void Linkage::count_from(const Vector3d& position, const Vector3d& velocity) {
-  for (WorkedLink<double>& one : array()) {
-    one.link.origin = difference(one.link.origin, position);
-    one.link.velocity = difference(one.link.velocity, velocity);
-  }
 }
 
 [[gnu::flatten]] void Linkage::begin_forces(std::span<const LocalGravity> gravity) {

@@ -34,9 +34,6 @@ class Linkage : private LinkArray {
   /// The links' masses must already be as the modes deform them.
   void place();
 
-  /// After place(): counts positions and velocities from another point.
-  void count_from(const Vector3d& position, const Vector3d& velocity);
-
   /// Starts a problem whose unknowns are accelerations. The modes need the gravity of each link.
   void begin_forces(std::span<const LocalGravity> gravity);
 

@@ -11,18 +11,6 @@
 namespace berth::detail {
 namespace {
 
-Vector3d take_vector(const double*& at) {
-  at += 3;
-  return {at[-3], at[-2], at[-1]};
-}
-
-Rotationd take_rotation(const double*& at) {
-  const double w = *at++;
-  return Rotationd::from_unit_quaternion(w, take_vector(at));
-}
-
-void put_vector(double*& at, const Vector3d& vector) { at = std::copy_n(vector.data(), 3, at); }
-
 void put_rotation(double*& at, const Rotationd& rotation) {
   *at++ = rotation.w();
   put_vector(at, rotation.xyz());
@@ -119,37 +107,25 @@ void Mechanism::fill_tanks() {
 
 void Mechanism::place() {
   links_.place();
-  Vector3d position = Vector3d::Zero(), velocity = Vector3d::Zero();
+  MeanPoint<double> anchor;
   const bool bends = !links_.flexures().empty();
   for (std::size_t i = 0; i < links_.size(); ++i) {
     const Link& link = links_[i];
-    const LinkRole& role = roles_[i];
-    const Vector3d arm = burnt_ || bends ? times(link.axes, role.weighted_center) : link.arm;
-    position = add_scaled(position, role.weight, sum(link.origin, arm));
-    velocity = add_scaled(velocity, role.weight, sum(link.velocity, cross(link.spin, arm)));
+    anchor.add(roles_[i].weight, link, burnt_ || bends ? times(link.axes, roles_[i].weighted_center) : link.arm);
   }
-  if (bends) weigh_modes(position, velocity);
-  links_.count_from(position, velocity);
+  if (bends) weigh_modes(anchor.position, anchor.velocity);
+  anchor.make_origin_of(links_);
 }
 
 void Mechanism::unpack(double time, const double* q, const double* v) {
   const double *position = q, *rate = v;
-  for (std::size_t i = 0; i < links_.size(); ++i) {
-    Link& link = links_[i];
-    if (i == 0 || link.type == JointType::ball) {
-      link.turn = take_rotation(position);
-      link.rate = take_vector(rate);
-      continue;
-    }
-    if (link.type == JointType::fixed) continue;
-    link.position = *position++;
-    link.rate.x() = *rate++;
+  unpack_joints(links_, position, rate);
+  for (std::size_t i = 1; i < links_.size(); ++i) {
     // A prescribed joint is integrated too, so that a step's error counts it, but it is the profile that places it.
-    if (link.driven && joint_of(i).motion) {
-      const ProfilePoint point = profile_at(*joint_of(i).motion, time);
-      link.position = point.position;
-      link.rate.x() = point.rate;
-    }
+    if (!links_[i].driven || !joint_of(i).motion) continue;
+    const ProfilePoint point = profile_at(*joint_of(i).motion, time);
+    links_[i].position = point.position;
+    links_[i].rate.x() = point.rate;
   }
   for (Flexure& flexure : links_.flexures()) {
     for (Flexure::Mode& mode : flexure.modes()) {
@@ -186,14 +162,7 @@ void Mechanism::pack(double* q, double* v) const {
 
 void Mechanism::pack_accelerations(double* slopes) const {
   double* slope = slopes;
-  for (std::size_t i = 0; i < links_.size(); ++i) {
-    const Link& link = links_[i];
-    if (i == 0 || link.type == JointType::ball) {
-      put_vector(slope, link.acceleration);
-    } else if (link.type != JointType::fixed) {
-      *slope++ = link.acceleration.x();
-    }
-  }
+  pack_joint_accelerations(links_, slope);
   for (const Flexure& flexure : links_.flexures()) {
     for (const Flexure::Mode& mode : flexure.modes()) *slope++ = mode.acceleration;
   }
@@ -240,11 +209,7 @@ FrameStated Mechanism::relative_state(std::size_t member, std::size_t node) cons
 }
 
 FrameStated Mechanism::state_of(const Seat& seat) const {
-  const Link& link = links_[seat.link];
-  if (seat.link == 0) return FrameStated{link.origin, link.velocity, link.turn, link.rate}.at(seat.X_LS);
-  const Eigen::Quaterniond q(link.axes);
-  const Rotationd attitude = Rotationd::from_unit_quaternion(q.w(), q.vec()).renormalized();
-  return FrameStated{link.origin, link.velocity, attitude, link.axes.transpose() * link.spin}.at(seat.X_LS);
+  return frame_of_link(links_[seat.link], seat.link == 0).at(seat.X_LS);
 }
 
 Vector3d Mechanism::point_on(const Seat& seat, const Vector3d& p_S) const {

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include <berth/mechanism/detail/hold_law.hpp>
+#include <berth/mechanism/detail/jointed_tree.hpp>
 #include <berth/mechanism/detail/multibody_model.hpp>
 #include <berth/mechanism/detail/propulsion.hpp>
 #include <berth/mechanism/detail/slosh.hpp>
@@ -162,9 +163,7 @@ class Mechanism {
   /// Loads from outside are kept until they are cleared, so that one state can be evaluated again and again.
   void clear_loads();
   void push(std::size_t link, const Vector3d& force, const Vector3d& point, const Vector3d& torque) {
-    Wrenchd& load = outside_loads_[link];
-    load.force = sum(load.force, force);
-    load.torque = sum(load.torque, sum(torque, cross(difference(point, links_[link].origin), force)));
+    add_load(outside_loads_[link], links_[link], force, point, torque);
   }
   /// Tells of the gravity whose load on a link is pushed, since masses that move within the link feel it too.
   void note_gravity(std::size_t link, const Vector3d& difference, const Matrix3d* gradient) {
@@ -211,6 +210,9 @@ class Mechanism {
   /// Whether nothing of its own now changes its momentum, or its energy either.
   [[nodiscard]] bool keeps_momentum() const;
   [[nodiscard]] bool keeps_energy() const;
+
+  /// Gives its equations as they now stand, or else says that there is more to them than a JointedTree has.
+  [[nodiscard]] bool describe(JointedTree<double>& tree);
 
   // ---- Impulses and limits
 
@@ -315,10 +317,12 @@ class Mechanism {
   void still_empty_tanks();
 
   void load_links();
-  void evaluate_rigid_body();
   void push_member(std::size_t member, const Vector3d& force, const Vector3d& point, const Vector3d& torque,
                    std::size_t node = no_index);
-  [[nodiscard]] Vector3d passive(std::size_t i) const;
+  [[nodiscard]] JointSpring<double> spring_of(std::size_t i) const;
+  [[nodiscard]] Vector3d passive(std::size_t i) const { return spring_of(i).effort(links_[i]); }
+  /// Of the motor and of friction, in a joint that is not driven.
+  [[nodiscard]] Vector3d active(std::size_t i) const;
   [[nodiscard]] Nozzle nozzle_of(const Thruster& thruster) const;
   /// Pushes on the tank, and gives the force on the nozzle.
   Vector3d draw_propellant(const Tank& tank, double flow, const Vector3d& exit_velocity);

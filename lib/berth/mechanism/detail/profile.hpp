@@ -1,15 +1,21 @@
 // Prescribed motion through waypoints.
 #pragma once
 
+#include <tuple>
 #include <vector>
 
 #include <berth/mechanism/specs.hpp>
 
 namespace berth::detail {
 
-struct ProfilePoint {
-  double position, rate, acceleration;
+template <class Scalar>
+struct ProfilePointOf {
+  Scalar position, rate, acceleration;
+
+  auto members() { return std::tie(position, rate, acceleration); }
 };
+
+using ProfilePoint = ProfilePointOf<double>;
 
 /// A quintic between each waypoint and the next, and a steady rate outside them. There must be at least one.
 [[nodiscard]] ProfilePoint profile_at(const std::vector<Waypoint>& waypoints, double time);

@@ -26,11 +26,16 @@ struct Facet {
 };
 
 /// A whole sphere, or the wall of a cylinder, which needs no facets unless it is shaded.
-struct Round {
-  Vector3d center;
-  std::optional<Vector3d> axis;  ///< Of a cylinder.
-  double radius, area;
+template <class Scalar>
+struct RoundOf {
+  Vector3<Scalar> center;
+  std::optional<Vector3<Scalar>> axis;  ///< Of a cylinder.
+  Scalar radius, area;
+
+  auto members() { return std::tie(center, axis, radius, area); }
 };
+
+using Round = RoundOf<double>;
 
 struct FacetedShape {
   std::vector<Facet> facets;

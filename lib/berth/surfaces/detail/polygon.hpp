@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include <berth/core/detail/algebra.hpp>
@@ -13,15 +14,20 @@ namespace berth::detail {
 using Corners = std::span<const Vector3d>;
 
 /// The area of part of a surface, and that area times its centre.
-struct AreaMoment {
-  double area = 0;
-  Vector3d moment = Vector3d::Zero();
+template <class Scalar>
+struct AreaMomentOf {
+  Scalar area = 0.0;
+  Vector3<Scalar> moment = Vector3<Scalar>::Zero();
 
-  void add(double weight, const AreaMoment& other) {
+  void add(const Scalar& weight, const AreaMomentOf& other) {
     area += weight * other.area;
     moment = add_scaled(moment, weight, other.moment);
   }
+
+  auto members() { return std::tie(area, moment); }
 };
+
+using AreaMoment = AreaMomentOf<double>;
 
 [[nodiscard]] AreaMoment area_moment(Corners polygon, const Vector3d& normal);
 

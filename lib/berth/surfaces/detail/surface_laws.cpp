@@ -17,22 +17,13 @@ const DriftingGas& DriftingGas::table() {
   return gas;
 }
 
-Flow::Flow(const AirState& air, const FreeStream& constants, double airspeed)
-    : density(air.density),
-      speed(airspeed),
-      dynamic_pressure(air.density * airspeed * airspeed / 2),
-      gas_constant(air.gas_constant),
-      thermal_speed(std::sqrt(2 * air.gas_constant * air.temperature)),
-      speed_ratio(airspeed / thermal_speed),
-      jeod{} {
-  const double temperature = constants.temperature.value_or(default_air_temperature);
-  const double energy = constants.gas_constant.value_or(default_gas_constant) * temperature;
-  const double s = airspeed / std::sqrt(2 * energy);
-  const double tail = s < DriftingGas::reach ? 2 * s * std::exp(-s * s) * std::numbers::inv_sqrtpi : 0;
-  jeod.per_temperature = 1 / temperature;
-  jeod.pressure = density * energy;
-  jeod.speed_ratio = s;
-  jeod.impact = 2 * dynamic_pressure + jeod.pressure * (1 + tail);
+std::array<double, 2> DriftingGas::at(double x) const {
+  if (!(std::abs(x) < reach)) return x < 0 ? std::array{0.0, 0.0} : std::array{2 * x, 2.0};
+  const double place = (x + reach) * pieces_per_unit;
+  const auto piece = static_cast<std::size_t>(place);
+  return pieces_[piece].at(2 * (place - static_cast<double>(piece)) - 1);
 }
+
+double DriftingGas::tail(double s) { return s < reach ? 2 * s * std::exp(-s * s) * std::numbers::inv_sqrtpi : 0; }
 
 }  // namespace berth::detail

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include <berth/support/detail/vector_unit.hpp>
+#include <berth/sweep/detail/lanes.hpp>
 #include <berth/sweep/detail/trial.hpp>
 
 namespace berth::detail {
@@ -15,10 +15,10 @@ struct RunOutcome {
   bool used_lanes = false;
 };
 
-/// `scenario(i)` gives the run with index i of `count`, or throws an Error. With a `scalar` unit the runs go one at a
-/// time; the outcomes are the same either way. Throws Cancelled.
+/// `scenario(i)` gives the run with index i of `count`, or throws an Error. There must be no more runs than lanes, and
+/// the outcomes are the same for any number. Throws Cancelled.
 [[nodiscard]] std::vector<RunOutcome> run_batch(std::size_t count, const std::function<Scenario(std::size_t)>& scenario,
-                                                const Wanted& wanted, VectorUnit unit,
+                                                const Wanted& wanted, LaneScheduler& lanes,
                                                 const std::atomic<bool>& cancelled);
 
 }  // namespace berth::detail

@@ -1,84 +1,76 @@
 #include <algorithm>
-#include <span>
 
-#include <berth/sweep/detail/lane_steps.hpp>
+#include <berth/support/error.hpp>
 #include <berth/sweep/detail/lanes.hpp>
 
 namespace berth::detail {
-namespace {
 
-/// The legs in a register. They are alike, and there is at least one.
-using LaneLegs = std::span<PlainLeg* const>;
+// Here, so that no file for a wider unit has a copy of them.
+LaneSteps::LaneSteps() = default;
+LaneSteps::~LaneSteps() = default;
 
-/// Legs are alike if their models have the same terms.
-int terms_of(const PlainLeg* leg) {
-  return (leg->model.has_planet ? 1 : 0) + (leg->model.is_pushed ? 2 : 0) + (leg->model.has_point_mass_torque ? 4 : 0);
+void LaneScheduler::enroll(const Offer& offer) {
+  PackedModel& model = *offer.model;
+  model.serial = ++serials_;
+  const std::pair key(model.root, model.shape);
+  const auto [first, last] = by_shape_.equal_range(key);
+  const auto found = std::find_if(
+      first, last, [&](const auto& entry) { return groups_[entry.second].configuration == *offer.configuration; });
+  model.group = found != last ? found->second : groups_.size();
+  if (found != last) return;
+  groups_.push_back({*offer.configuration});
+  by_shape_.emplace(key, model.group);
 }
 
-PlainFlight<double> flight_of(const PlainLeg& leg) {
-  return {leg.model, leg.center, leg.carry, leg.leg.h, leg.low_radius_squared};
-}
-
-void take_steps(LaneLegs legs, std::int64_t count, IntegratorSpec::Method method, VectorUnit unit) {
-  const RigidModel<double>& model = legs[0]->model;
-  LaneTable table{
-      {}, model.has_planet, model.is_pushed, model.has_point_mass_torque, method == IntegratorSpec::Method::midpoint};
-  // Lanes that are left over repeat the first leg.
-  for (std::size_t lane = 0; lane < static_cast<std::size_t>(unit); ++lane) {
-    int row = 0;
-    flight_of(*legs[lane < legs.size() ? lane : 0]).each_number([&](double number) {
-      table.numbers[row++][lane] = number;
-    });
+/// The offer with the earliest target goes first, so that runs which have fallen behind catch up. Runs take their trees
+/// in turn, so to keep them together, another group must be earlier by as much as it has still to go. Within a group
+/// DOP853 goes first, since that is how a run starts on Adams's formula.
+LaneOffers LaneScheduler::choose_offers(const LaneOffers& offers) {
+  const auto rank = [&](const Offer& offer) {
+    return offer.target + (offer.model->group == in_hand_ ? 0 : offer.target - offer.leg.time(0));
+  };
+  const Offer* first = nullptr;
+  for (const Offer* offer : offers) {
+    if (offer == nullptr) continue;
+    if (offer->model->serial == 0) enroll(*offer);
+    if (first == nullptr || rank(*offer) < rank(*first)) first = offer;
   }
-  const std::int64_t taken = for_vector_unit(unit, [&](auto chosen) { return step_lanes<chosen()>(table, count); });
-  for (std::size_t lane = 0; lane < legs.size(); ++lane) {
-    PlainFlight<double> flight = flight_of(*legs[lane]);
-    int row = 0;
-    flight.each_number([&](double& number) { number = table.numbers[row++][lane]; });
-    legs[lane]->center = flight.center;
-    legs[lane]->carry = flight.carry;
-    legs[lane]->taken += taken;
+  in_hand_ = first->model->group;
+  for (const Offer* offer : offers) {
+    if (offer != nullptr && offer->model->group == in_hand_ && offer->formula < first->formula) first = offer;
   }
-}
-
-std::int64_t steps_left(const PlainLeg* leg) {
-  const bool is_low = dot(leg->center.position, leg->center.position) < leg->low_radius_squared;
-  return is_low ? 0 : leg->leg.count - leg->taken;
-}
-
-}  // namespace
-
-void half_angles(const double* angles_squared, int count, double* cosines, double* sines_over_angles) {
-  for (int i = 0; i < count; ++i) {
-    const HalfAngle<double> half = half_angle(angles_squared[i]);
-    cosines[i] = half.cosine;
-    sines_over_angles[i] = half.sine_over_angle;
+  LaneOffers chosen = offers;
+  for (Offer*& offer : chosen) {
+    if (offer != nullptr && (offer->model->group != in_hand_ || offer->formula != first->formula)) offer = nullptr;
   }
+  return chosen;
 }
 
-void take_legs_in_lanes(std::vector<PlainLeg*> legs, IntegratorSpec::Method method, VectorUnit unit,
-                        const std::atomic<bool>& cancelled) {
-  constexpr std::int64_t steps_between_pauses = 1 << 16;  // About a hundredth of a second.
-  // Those with the most steps to go share a register, and as each ends the next in line takes its lane.
-  std::sort(legs.begin(), legs.end(), [](const PlainLeg* a, const PlainLeg* b) {
-    return std::pair(terms_of(a), steps_left(a)) > std::pair(terms_of(b), steps_left(b));
-  });
-  std::vector<PlainLeg*> aboard;
-  for (auto next = legs.begin(); !cancelled.load(std::memory_order_relaxed);) {
-    std::erase_if(aboard, [](const PlainLeg* leg) { return steps_left(leg) == 0; });
-    while (next != legs.end() && aboard.size() < static_cast<std::size_t>(unit) &&
-           (aboard.empty() || terms_of(*next) == terms_of(aboard[0]))) {
-      aboard.push_back(*next++);
+void LaneScheduler::answer_some(const LaneOffers& offers) {
+  const LaneOffers chosen = choose_offers(offers);
+  bool is_taken = false;
+  if (std::ssize(chosen) - std::count(chosen.begin(), chosen.end(), nullptr) > 1) {
+    Group& group = groups_[in_hand_];
+    if (!group.steps) {
+      group.steps = for_vector_unit(unit_, [&](auto unit) { return make_lane_steps<unit()>(group.configuration); });
     }
-    if (aboard.size() < 2) {
-      if (next == legs.end()) return;
-      aboard.clear();
-      continue;
+    try {
+      is_taken = group.steps->take(chosen);
+    } catch (const Error&) {
+      is_taken = false;  // The run that caused it meets it again alone.
     }
-    std::int64_t count = steps_between_pauses;
-    for (const PlainLeg* leg : aboard) count = std::min(count, steps_left(leg));
-    if (count > 0) take_steps(aboard, count, method, unit);
   }
+  for (Offer* offer : chosen) {
+    if (offer != nullptr) offer->answer = is_taken ? Offer::Answer::taken : Offer::Answer::declined;
+  }
+}
+
+void LaneScheduler::tidy() {
+  // Draws that change a run's shape could otherwise add groups without end.
+  constexpr std::size_t most_groups = 64;
+  if (groups_.size() <= most_groups) return;
+  groups_.clear();
+  by_shape_.clear();
 }
 
 }  // namespace berth::detail

@@ -8,43 +8,45 @@
 namespace berth::detail {
 namespace {
 
-/// Samples end fixed steps, so they stay unless each falls where a fixed step ends anyway. With a condition or a
-/// mechanism they always stay: a sample's time may be a rounding away from the step's, and the search for a passage
-/// would show it.
+bool has_mechanism(const Scenario& scenario) {
+  const auto has_joint = [](const Attach* attach) {
+    return attach != nullptr && attach->joint.type != JointType::fixed;
+  };
+  return !scenario.connectors.empty() ||
+         std::any_of(scenario.bodies.begin(), scenario.bodies.end(),
+                     [&](const BodySpec& body) {
+                       return !body.equipment.empty() || has_joint(body.attach ? &*body.attach : nullptr);
+                     }) ||
+         std::any_of(scenario.events.begin(), scenario.events.end(),
+                     [&](const Event& event) { return has_joint(std::get_if<Attach>(&event.action)); });
+}
+
+/// Samples end fixed steps, so they count unless each falls where a fixed step ends anyway. With a condition or a
+/// mechanism they always do: a sample's time may be a rounding away from the step's, and the search for a passage would
+/// show it. Surfaces are checked for thick air at each.
+bool samples_matter(const Scenario& scenario) {
+  const auto has_surfaces = [](const BodySpec& body) { return !body.surfaces.empty(); };
+  const auto is_conditional = [](const Event& event) { return std::holds_alternative<Condition>(event.when); };
+  if (!(scenario.duration > 0) || !scenario.controllers.empty() ||
+      std::any_of(scenario.bodies.begin(), scenario.bodies.end(), has_surfaces)) {
+    return true;
+  }
+  if (scenario.integrator.method == IntegratorSpec::Method::adaptive) return false;
+  const double every = sample_interval(scenario), step = scenario.integrator.step;
+  return has_mechanism(scenario) || std::any_of(scenario.events.begin(), scenario.events.end(), is_conditional) ||
+         !(std::abs(std::round(every / step) * step - every) <= 2 * std::numeric_limits<double>::epsilon() * every);
+}
+
 Scenario without_rows(Scenario scenario) {
   scenario.output.bodies.emplace();
-  const auto is_conditional = [](const Event& event) { return std::holds_alternative<Condition>(event.when); };
-  if (!suits_lanes(scenario) || !(scenario.duration > 0) ||
-      std::any_of(scenario.events.begin(), scenario.events.end(), is_conditional)) {
-    return scenario;
-  }
-  const double every = sample_interval(scenario), step = scenario.integrator.step;
-  if (std::abs(std::round(every / step) * step - every) <= 2 * std::numeric_limits<double>::epsilon() * every) {
-    scenario.output.every = scenario.duration;
-  }
+  if (!samples_matter(scenario)) scenario.output.every = scenario.duration;
   return scenario;
 }
 
 }  // namespace
 
-bool suits_lanes(const Scenario& scenario) {
-  using Method = IntegratorSpec::Method;
-  const auto is_rigid = [](const Attach* attach) {
-    return attach == nullptr || attach->joint.type == JointType::fixed;
-  };
-  return scenario.connectors.empty() && scenario.controllers.empty() &&
-         (scenario.integrator.method == Method::rk4 || scenario.integrator.method == Method::midpoint) &&
-         std::all_of(scenario.bodies.begin(), scenario.bodies.end(),
-                     [&](const BodySpec& body) {
-                       return body.equipment.empty() && is_rigid(body.attach ? &*body.attach : nullptr);
-                     }) &&
-         std::all_of(scenario.events.begin(), scenario.events.end(),
-                     [&](const Event& event) { return is_rigid(std::get_if<Attach>(&event.action)); });
-}
-
-Trial::Trial(Scenario scenario, bool offer_legs, const Wanted& wanted, const std::atomic<bool>& cancelled)
-    : offers_legs_(offer_legs && suits_lanes(scenario)),
-      wanted_(wanted),
+Trial::Trial(Scenario scenario, const Wanted& wanted, const std::atomic<bool>& cancelled)
+    : wanted_(wanted),
       cancelled_(cancelled),
       simulation_(without_rows(std::move(scenario))),
       engine_(Engine::of(simulation_)) {
@@ -53,34 +55,25 @@ Trial::Trial(Scenario scenario, bool offer_legs, const Wanted& wanted, const std
   for (const Measure& measure : wanted.measures) {
     measurements_.emplace_back(measure, engine_, fmt::format("/measures/{}", measurements_.size()));
   }
-  simulation_.add_observer(*this);
+  simulation_.advance_to(0);
+  take_measures();
 }
 
-void Trial::on_progress(const Simulation& /*simulation*/) {
-  if (cancelled_.load(std::memory_order_relaxed)) throw Cancelled();
+void Trial::take_measures() {
+  next_edge_ = *simulation_.scenario().duration;
+  for (Measurement& measurement : measurements_) {
+    measurement.visit();
+    if (earlier(measurement.next_edge(), next_edge_)) next_edge_ = measurement.next_edge();
+  }
 }
 
-void Trial::go() {
-  World& world = engine_.world();
-  bool stepped = !legs_.empty();
-  for (std::size_t i = 0; i < legs_.size(); ++i) {
-    world.accept_leg(roots_[i], legs_[i]);
-    // A leg that the lanes left, for want of company, is the island's own to take.
-    stepped = stepped && legs_[i].taken > 0;
+Offer* Trial::go(bool offers) {
+  while (!engine_.finished()) {
+    if (Offer* offer = engine_.advance_to_pause(next_edge_, simulation_, offers)) return offer;
+    if (cancelled_.load(std::memory_order_relaxed)) throw Cancelled();
+    take_measures();
   }
-  bool offers = offers_legs_ && (stepped || legs_.empty());
-  if (legs_.empty()) simulation_.advance_to(0);
-  legs_.clear();
-  roots_.clear();
-  for (;; offers = offers_legs_) {
-    for (Measurement& measurement : measurements_) measurement.visit();
-    if (simulation_.finished()) return;
-    double next = *simulation_.scenario().duration;
-    for (const Measurement& measurement : measurements_) next = std::min(next, measurement.next_edge());
-    if (offers) world.offer_legs(std::min(next, engine_.next_instant()), engine_.step_limit(), legs_, roots_);
-    if (!legs_.empty()) return;
-    engine_.advance_to(next, simulation_, true);
-  }
+  return nullptr;
 }
 
 void Trial::append_results(std::vector<double>& row) const {

@@ -1,4 +1,4 @@
-// One run of a sweep, which can hand its long stretches of plain steps to the vector lanes.
+// One run of a sweep, which can hand its steps to the vector lanes.
 #pragma once
 
 #include <atomic>
@@ -20,37 +20,31 @@ struct Wanted {
   FlightCodeFactory flight_code;    ///< For the scenario's controllers.
 };
 
-/// Whether runs of this scenario can have plain legs at all.
-[[nodiscard]] bool suits_lanes(const Scenario& scenario);
-
 /// It takes the very steps that `berth run` would. Its members throw what a Simulation does, and Cancelled.
-class Trial : private Observer {
+class Trial {
  public:
-  /// The last two must outlive it.
-  Trial(Scenario scenario, bool offer_legs, const Wanted& wanted, const std::atomic<bool>& cancelled);
+  /// The last two must outlive it. It does what is due at the start.
+  Trial(Scenario scenario, const Wanted& wanted, const std::atomic<bool>& cancelled);
   Trial(const Trial&) = delete;
   Trial& operator=(const Trial&) = delete;
 
-  /// Goes on to the end of the run. With `offer_legs` it stops short once it has legs(). Take as much of those as is
-  /// convenient, and then call it again.
-  void go();
-  [[nodiscard]] std::vector<PlainLeg>& legs() { return legs_; }
+  /// Goes on to the end of the run. If it `offers`, it stops for each step that the lanes could take, and must be
+  /// called again once they have answered.
+  [[nodiscard]] Offer* go(bool offers);
   [[nodiscard]] const Simulation& simulation() const { return simulation_; }
 
   /// The measures, the time at which the run ended, and each body's state as a trajectory's row has it.
   void append_results(std::vector<double>& row) const;
 
  private:
-  void on_progress(const Simulation& simulation) override;
+  void take_measures();
 
-  bool offers_legs_;
   const Wanted& wanted_;
   const std::atomic<bool>& cancelled_;
   Simulation simulation_;
   Engine& engine_;
   std::vector<Measurement> measurements_;
-  std::vector<PlainLeg> legs_;
-  std::vector<std::size_t> roots_;  // Of the legs.
+  double next_edge_ = 0;  // Of any measure.
 };
 
 }  // namespace berth::detail

@@ -23,6 +23,11 @@ std::optional<Surface> read_surface(const JsonNode& body, std::string_view key, 
   return surface;
 }
 
+void read_lumped_surfaces(const JsonNode& node, BodySpec& body) {
+  body.drag = read_surface(node, "drag", "cd");
+  body.radiation = read_surface(node, "radiation", "cr");
+}
+
 MassPropertiesd read_given_mass(const JsonNode& node, const Rotationd& body_axes) {
   if ((has_parts(node) || node.has("modes")) && !node.has("mass") && !node.has("center_of_mass") && !read_inertia(node))
     return {};
@@ -106,8 +111,7 @@ BodySpec read_body(const JsonNode& node, const EnvironmentSpec& environment, Rea
   }
   if (node.has("translation")) body.translates = node.at("translation").flag();
   if (node.has("rotation")) body.rotates = node.at("rotation").flag();
-  body.drag = read_surface(node, "drag", "cd");
-  body.radiation = read_surface(node, "radiation", "cr");
+  read_lumped_surfaces(node, body);
   body.equipment = read_equipment(node, body, context);
   if (node.has("modes")) read_modes(node, context, body);
   body.avionics = read_avionics(node);
@@ -119,6 +123,21 @@ BodySpec read_body(const JsonNode& node, const EnvironmentSpec& environment, Rea
 BodySpec read_body_without_links(const JsonNode& body, const EnvironmentSpec& environment, ReadContext& context) {
   std::vector<BodySpec> links;
   return read_body(body, environment, context, links);
+}
+
+bool reread_body_key(const JsonNode& node, std::string_view key, const EnvironmentSpec& environment,
+                     ReadContext& context, BodySpec& body) {
+  if (key == "mass" || key == "center_of_mass" || key == "inertia") {
+    if (has_parts(node) || node.has("modes")) return false;
+    body.properties = read_given_mass(node, body.body_axes);
+  } else if (key == "state" && !body.held) {
+    body.state = read_state(node.at("state"), environment, context);
+  } else if (key == "drag" || key == "radiation") {
+    read_lumped_surfaces(node, body);
+  } else {
+    return false;
+  }
+  return true;
 }
 
 std::vector<BodySpec> read_bodies(const JsonNode& bodies, const EnvironmentSpec& environment, ReadContext& context) {

@@ -11,6 +11,9 @@ namespace berth::detail {
 /// For a body that has no "urdf".
 [[nodiscard]] BodySpec read_body_without_links(const JsonNode& body, const EnvironmentSpec& environment,
                                                ReadContext& context);
+/// Takes a change under one key into a body that was read before. False if other keys depend on that one.
+[[nodiscard]] bool reread_body_key(const JsonNode& node, std::string_view key, const EnvironmentSpec& environment,
+                                   ReadContext& context, BodySpec& body);
 [[nodiscard]] StartState read_state(const JsonNode& state, const EnvironmentSpec& world, ReadContext& context);
 /// The keys of a `set_state` event.
 [[nodiscard]] Action read_set_state(const JsonNode& node, const EnvironmentSpec& environment);

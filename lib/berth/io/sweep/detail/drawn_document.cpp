@@ -3,6 +3,19 @@
 
 namespace berth::detail {
 
+std::vector<std::string> drawn_pointers(const SweepPlan& plan) {
+  std::vector<std::string> pointers;
+  for (const Dispersion& dispersion : plan.dispersions) {
+    const Target& target = dispersion.target;
+    pointers.push_back(target.wrapper.empty() ? target.pointer : target.wrapper);
+    for (const Target::Number& number : target.numbers) {
+      if (!target.is_tensor && !number.mirror.empty()) pointers.push_back(number.mirror);
+    }
+  }
+  if (has_sensors(plan.nominal.scenario)) pointers.emplace_back("/noise");
+  return pointers;
+}
+
 DrawnDocument::DrawnDocument(const SweepPlan& plan, std::uint64_t seed) : plan_(plan), seed_(seed) {
   document_ = plan.document;
   const auto at = [&](const std::string& pointer) { return &document_.at(nlohmann::json::json_pointer(pointer)); };
@@ -65,16 +78,9 @@ void DrawnDocument::turn(const Target& target, const Slots& slots) const {
 
 std::vector<std::string> DrawnDocument::overrides() const {
   std::vector<std::string> assignments;
-  const auto add = [&](const std::string& pointer) {
-    if (pointer.empty()) return;
+  for (const std::string& pointer : drawn_pointers(plan_)) {
     assignments.push_back(pointer + "=" + document_.at(nlohmann::json::json_pointer(pointer)).dump());
-  };
-  for (const Dispersion& dispersion : plan_.dispersions) {
-    const Target& target = dispersion.target;
-    add(target.wrapper.empty() ? target.pointer : target.wrapper);
-    for (const Target::Number& number : target.numbers) add(target.is_tensor ? "" : number.mirror);
   }
-  if (has_sensors(plan_.nominal.scenario)) add("/noise");
   return assignments;
 }
 

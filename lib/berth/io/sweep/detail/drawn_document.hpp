@@ -5,6 +5,9 @@
 
 namespace berth::detail {
 
+/// The JSON Pointers of all that differs from one run to the next.
+[[nodiscard]] std::vector<std::string> drawn_pointers(const SweepPlan& plan);
+
 /// It is changed in place from run to run, so each thread has its own. The plan must outlive it.
 class DrawnDocument {
  public:

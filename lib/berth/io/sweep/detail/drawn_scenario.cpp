@@ -7,6 +7,7 @@
 #include <berth/io/scenario/detail/idle_values.hpp>
 #include <berth/io/scenario/detail/scenario_document.hpp>
 #include <berth/io/scenario/detail/sections.hpp>
+#include <berth/io/sweep/detail/drawn_document.hpp>
 #include <berth/io/sweep/detail/drawn_scenario.hpp>
 
 namespace berth::detail {
@@ -26,15 +27,21 @@ DrawnScenario::DrawnScenario(const SweepPlan& plan, FileCache& cache)
 
 bool DrawnScenario::find_drawn_items() {
   if (std::any_of(plan_.document["bodies"].begin(), plan_.document["bodies"].end(), reaches_other_bodies)) return false;
-  for (const Dispersion& dispersion : plan_.dispersions) {
-    const Target& target = dispersion.target;
-    if (target.numbers.empty() && dispersion.effect != Dispersion::Effect::turn) return false;
-    const auto* list = std::find_if(drawn_lists.begin(), drawn_lists.end(), [&](const char* name) {
-      return target.pointer.starts_with(fmt::format("/{}/", name));
-    });
+  const auto may_change_shape = [](const Dispersion& dispersion) {
+    return dispersion.target.numbers.empty() && dispersion.effect != Dispersion::Effect::turn;
+  };
+  if (std::any_of(plan_.dispersions.begin(), plan_.dispersions.end(), may_change_shape)) return false;
+  for (const std::string& pointer : drawn_pointers(plan_)) {
+    if (pointer == "/noise") {
+      reads_noise_ = true;
+      continue;
+    }
+    const auto* list = std::find_if(drawn_lists.begin(), drawn_lists.end(),
+                                    [&](const char* name) { return pointer.starts_with(fmt::format("/{}/", name)); });
     if (list == drawn_lists.end()) return false;
-    items_.emplace(static_cast<List>(list - drawn_lists.begin()),
-                   std::stoul(target.pointer.substr(target.pointer.find('/', 1) + 1)));
+    const std::size_t index = pointer.find('/', 1) + 1, key = pointer.find('/', index) + 1;
+    items_[{static_cast<List>(list - drawn_lists.begin()), std::stoul(pointer.substr(index))}].insert(
+        pointer.substr(key, pointer.find('/', key) - key));
   }
   return true;
 }
@@ -45,16 +52,24 @@ ScenarioFile DrawnScenario::read(const nlohmann::json& document) const {
   ReadContext context{plan_.path.parent_path(), cache_};
   ScenarioFile file{.scenario = plan_.nominal.scenario};
   Scenario& scenario = file.scenario;
-  if (root.has("noise")) scenario.noise = read_noise(root.at("noise"));
-  for (const auto& [list, index] : items_) {
+  if (reads_noise_) scenario.noise = read_noise(root.at("noise"));
+  for (const auto& [place, keys] : items_) {
+    const auto [list, index] = place;
     const char* name = drawn_lists[static_cast<std::size_t>(list)];
     const JsonNode item(document[name][index], source_, fmt::format("/{}/{}", name, index));
-    if (list == List::bodies) scenario.bodies[index] = read_body_without_links(item, scenario.environment, context);
+    if (list == List::bodies) {
+      BodySpec& body = scenario.bodies[index];
+      const auto reread = [&](const std::string& key) {
+        return reread_body_key(item, key, scenario.environment, context, body);
+      };
+      if (!std::all_of(keys.begin(), keys.end(), reread))
+        body = read_body_without_links(item, scenario.environment, context);
+    }
     if (list == List::loads) scenario.loads[index] = read_load(item);
     if (list == List::connectors) scenario.connectors[index] = read_connector(item);
     if (list == List::events) scenario.events[index] = read_event(item, scenario.environment);
   }
-  if (!items_.empty() && items_.rbegin()->first == List::events) read_conditions(root.at("events"), scenario);
+  if (!items_.empty() && items_.rbegin()->first.first == List::events) read_conditions(root.at("events"), scenario);
   warn_of_idle_values(scenario, context.warnings);
   file.warnings = std::move(context.warnings);
   return file;

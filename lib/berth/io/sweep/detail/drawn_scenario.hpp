@@ -1,16 +1,16 @@
 // The scenario of each run of a sweep, without reading again what no draw has changed.
 #pragma once
 
-#include <optional>
+#include <map>
 #include <set>
 
 #include <berth/io/sweep/detail/plan.hpp>
 
 namespace berth::detail {
 
-/// It starts from the nominal values, and gives each body, load, connector or event that has a draw in it to its own
-/// reader, so that a drawn value meets the very checks that a typed one does. The whole document is read only if a
-/// draw lies elsewhere or can change what else is there. The plan and the cache must outlive it.
+/// It starts from the nominal values, and gives each load, connector, event or part of a body that has a draw in it to
+/// its own reader, so that a drawn value meets the very checks that a typed one does. The whole document is read only
+/// if a draw lies elsewhere or can change what else is there. The plan and the cache must outlive it.
 class DrawnScenario {
  public:
   DrawnScenario(const SweepPlan& plan, FileCache& cache);
@@ -26,8 +26,8 @@ class DrawnScenario {
   const SweepPlan& plan_;
   FileCache& cache_;
   std::string source_;
-  std::set<std::pair<List, std::size_t>> items_;
-  bool reads_whole_;
+  std::map<std::pair<List, std::size_t>, std::set<std::string>> items_;  // With their keys that have draws.
+  bool reads_noise_ = false, reads_whole_;
 };
 
 }  // namespace berth::detail

@@ -14,13 +14,14 @@ std::string row_message(const std::string& place, const std::string& reason) {
 
 Runner::Runner(const SweepPlan& plan, FileCache& cache, std::uint64_t seed, VectorUnit unit)
     : plan_(plan),
-      unit_(unit),
+      lanes_(unit),
       wanted_{plan.measures, plan.bodies, plan.flight_code},
       document_(plan, seed),
       scenario_(plan, cache) {}
 
 std::uint64_t Runner::batch_size(const SweepPlan& plan, VectorUnit unit) {
-  return suits_lanes(plan.nominal.scenario) ? static_cast<std::uint64_t>(unit) : 1;
+  // A controller may keep its state in static variables, which runs that took turns would share.
+  return plan.nominal.scenario.controllers.empty() ? static_cast<std::uint64_t>(unit) : 1;
 }
 
 Scenario Runner::scenario_of(RunRow& row) {
@@ -48,10 +49,10 @@ std::uint64_t Runner::append_rows(std::string& rows, std::uint64_t first, std::u
   std::uint64_t in_lanes = 0;
   std::vector<RunRow> batch;
   for (std::uint64_t done = 0; done < count; done += batch.size()) {
-    batch.resize(std::min(count - done, batch_size(plan_, unit_)));
+    batch.resize(std::min(count - done, batch_size(plan_, lanes_.unit())));
     for (std::size_t i = 0; i < batch.size(); ++i) batch[i].run = first + done + i;
     const std::vector<RunOutcome> outcomes = run_batch(
-        batch.size(), [&](std::size_t i) { return scenario_of(batch[i]); }, wanted_, unit_, cancelled);
+        batch.size(), [&](std::size_t i) { return scenario_of(batch[i]); }, wanted_, lanes_, cancelled);
     for (std::size_t i = 0; i < batch.size(); ++i) {
       RunRow& row = batch[i];
       const RunOutcome& outcome = outcomes[i];

@@ -28,7 +28,7 @@ class Runner {
   void note_warnings(RunRow& row, const std::vector<Warning>& warnings) const;
 
   const SweepPlan& plan_;
-  VectorUnit unit_;
+  LaneScheduler lanes_;
   Wanted wanted_;
   DrawnDocument document_;
   DrawnScenario scenario_;

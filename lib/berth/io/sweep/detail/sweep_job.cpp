@@ -70,7 +70,6 @@ void SweepJob::check_plan(const Shard& shard) {
   nominal.start_controllers(plan_->flight_code);
   all.insert(all.end(), nominal.warnings().begin(), nominal.warnings().end());
   warn_of_missing_commands(plan_->nominal.scenario, all);
-  // Runs that could never share lanes are better handed out singly.
   for (std::size_t i = 0; i < plan_->measures.size(); ++i) {
     try {
       static_cast<void>(Measurement(plan_->measures[i], Engine::of(nominal), fmt::format("/measures/{}", i)));
@@ -78,8 +77,6 @@ void SweepJob::check_plan(const Shard& shard) {
       throw error.in_file(plan_->path.string());
     }
   }
-  const Environment& environment = Engine::of(nominal).world().environment();
-  if (environment.has_harmonics() || environment.has_third_bodies()) unit_ = VectorUnit::scalar;
   const std::string source = plan_->path.string();
   if (has_reference_)
     all.push_back(

@@ -174,7 +174,10 @@ void append_text_field(std::string& row, std::string_view text) {
   const bool quoted = text.find_first_of(",;\t\"\r\n#") != std::string_view::npos || bare.size() != text.size();
   if (quoted) row += '"';
   if (formula) row += '\'';
-  for (const char c : text) row.append(c == '"' ? 2 : 1, c);
+  for (const char c : text) {
+    row += c;
+    if (c == '"') row += c;
+  }
   if (quoted) row += '"';
 }
 

@@ -68,6 +68,7 @@ std::vector<double> read_quantities(const Unwrapped& wrapped, const Dimension& o
     inner.value.refuse(fmt::format("must be an array of {} numbers", *count));
   }
   std::vector<double> values;
+  values.reserve(inner.value.json().size());
   for (const JsonNode& item : inner.value.items()) values.push_back(read_quantity({item, inner.factor}, of));
   return values;
 }

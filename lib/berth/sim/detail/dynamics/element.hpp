@@ -8,8 +8,8 @@
 
 #include <berth/sim/detail/dynamics/layout.hpp>
 #include <berth/sim/detail/dynamics/lone_stage.hpp>
-#include <berth/sim/detail/dynamics/rigid_model.hpp>
 #include <berth/sim/detail/dynamics/stage.hpp>
+#include <berth/sim/detail/forces/forces.hpp>
 #include <berth/sim/detail/integration/scanner.hpp>
 
 namespace berth::detail {
@@ -100,7 +100,7 @@ struct Element {
     void fields(Fields& /*field*/) {}
   };
 
-  /// Set it if apply() also takes a LoneStage.
+  /// Set it if apply() also takes a LoneStage, and it is not among the Forces.
   static constexpr bool flies_lone = false;
 
   /// Adds its quantities.
@@ -123,8 +123,9 @@ struct Element {
 
   [[nodiscard]] double stored_energy(Stage& /*stage*/) const { return 0; }
   [[nodiscard]] FastestRate fastest_rate(Stage& /*stage*/) const { return {}; }
-  /// Puts all that it does into the model that vector lanes step, or else says that it cannot.
-  [[nodiscard]] bool add_to(RigidModel<double>& /*model*/, double /*mass*/) const { return false; }
+  /// Points to its part of the Forces, which must do all that apply() does until it is next settled, or else says that
+  /// it cannot. It is asked only while it acts.
+  [[nodiscard]] bool add_to(Forces<double>& /*forces*/) const { return false; }
 };
 
 }  // namespace berth::detail

@@ -3,8 +3,9 @@
 
 #include <array>
 
-#include <berth/sim/detail/dynamics/lone_stage.hpp>
-#include <berth/sim/detail/integration/equations.hpp>
+#include <berth/environment/detail/environment.hpp>
+#include <berth/sim/detail/dynamics/slow_fields.hpp>
+#include <berth/sim/detail/integration/state.hpp>
 
 namespace berth::detail {
 
@@ -21,18 +22,18 @@ class FieldForecast {
 
   /// What is wanted, for as long as a LoneTree lasts.
   struct Request {
-    const Environment* environment = nullptr;  ///< Nothing if no forecast would save any work.
+    const Environment* environment = nullptr;
     Air air = Air::none;
     double step = 0, duration = 0;
     bool magnetic_field = false, light = false;
   };
 
   /// Whether it serves a step of h from this state. It moves the start on when that has expired.
-  [[nodiscard]] bool serves(const Request& request, double t, double h, const FrameStated& center, PathStart& path) {
-    if (request.environment == nullptr) return false;
-    if (t + h > path.until) path = {t, 0, center.position, center.velocity};
+  [[nodiscard]] bool serves(const Request& request, double t, double h, const Vector3d& r, const Vector3d& v,
+                            PathStart& path) {
+    if (t + h > path.until) path = {t, 0, r, v};
     if (path.until == 0 || !(path == start_) || request.air != air_) fit(request, path);
-    const Vector3d miss = difference(center.position, foretold(t - start_.time));
+    const Vector3d miss = difference(r, foretold(t - start_.time));
     return dot(miss, miss) < reach_squared_ && t + h <= start_.until;
   }
 
@@ -48,10 +49,7 @@ class FieldForecast {
   void give(double t, SlowFields& slow) const {
     const double x = (t - start_.time) * per_span_;
     const Values values = quartic_at(differences_, x);
-    if (has_gravity_) {
-      slow.has_harmonics = true;
-      slow.harmonic_gravity = {values[0], values[1], values[2]};
-    }
+    if (has_gravity_) slow.harmonic_gravity = {values[0], values[1], values[2]};
     if (has_air_) slow.air = {values[3], values[4], values[5]};
     if (!has_light_ && !has_magnetic_field_) return;
     const Values rays = quartic_at(ray_differences_, x);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include <berth/sim/detail/dynamics/island.hpp>
+#include <berth/sim/detail/elements/tree_surfaces.hpp>
 #include <berth/support/detail/words.hpp>
 
 namespace berth::detail {
@@ -90,12 +91,16 @@ std::size_t Island::count_margins() {
 
 void Island::take_traits() {
   traits_ = Traits::idle;
-  bool flies_lone = trees_.size() == 1 && trees_[0]->is_welded() && !trees_[0]->is_fixed();
+  Forces<double> forces;
+  const bool is_rigid = trees_.size() == 1 && trees_[0]->is_welded();
+  bool flies_lone = is_rigid && !trees_[0]->is_fixed(), has_others = false;
   elements_.each([&]<class Kind>(const Kind& kind) {
     const Traits own = kind.traits();
     if (!own.acts) return;
-    flies_lone = flies_lone && Kind::flies_lone;
     traits_.add(own);
+    if (kind.add_to(forces)) return;
+    has_others = true;
+    flies_lone = flies_lone && Kind::flies_lone;
   });
   if (std::any_of(trees_.begin(), trees_.end(), [](const Tree* tree) { return std::isfinite(tree->ground()); })) {
     const double low_radius = environment().ellipsoid().equatorial_radius + fastest_descent * spec_.step;
@@ -107,7 +112,20 @@ void Island::take_traits() {
   }
   lone_.reset();
   if (flies_lone)
-    lone_.emplace(*trees_[0], elements_, traits_, assembly_.scenario(), low_radius_squared_, lone_scratch_);
+    lone_.emplace(*trees_[0], elements_, forces, has_others, traits_, assembly_.scenario(), lone_scratch_);
+  const bool is_shaded = forces.surfaces != nullptr && assembly_.scenario().shading;
+  suits_lanes_ = !has_others && !is_shaded && (is_rigid ? flies_lone : describe_jointed_flight(forces));
+  packed_.shape.clear();
+}
+
+bool Island::describe_jointed_flight(const Forces<double>& forces) {
+  jointed_.environment = &environment();
+  jointed_.forces = forces;
+  jointed_.trees.resize(trees_.size());
+  for (std::size_t slot = 0; slot < trees_.size(); ++slot) {
+    if (trees_[slot]->is_fixed() || !trees_[slot]->loads().describe(jointed_.trees[slot])) return false;
+  }
+  return true;
 }
 
 void Island::pack(SystemState& state) const {
@@ -195,32 +213,35 @@ void Island::evaluate(double time) {
   evaluated_ = true;
 }
 
-void Island::accelerate(double t, const VectorXd& q, const VectorXd& v, Eigen::Ref<VectorXd> acceleration) {
-  if (lone_) return lone_->accelerate(t, q, v, acceleration);
-  unpack(t, q, v);
+void Island::accelerate(double t, const StateOf<double>& state, double* acceleration) {
+  if (lone_) return lone_->accelerate(t, state, acceleration);
+  if (suits_lanes_) {
+    return note_response(jointed_.accelerate(t, state.q.data(), state.v.data(), acceleration), acceleration);
+  }
+  unpack(t, state.q, state.v);
   push_loads(false);
-  respond(acceleration);
+  note_response(respond(acceleration), acceleration);
 }
 
-void Island::respond(Eigen::Ref<VectorXd>& acceleration) {
-  double* slope = acceleration.data();
-  for (Tree* tree : trees_) {
-    Mechanism& mechanism = tree->loads();
-    // A step that is too long can throw a trial state so far that it looks singular. That is for the integrator to
-    // reject.
-    if (const std::optional<std::size_t> link = mechanism.try_evaluate()) {
-      singular_ = {tree, *link};
-      acceleration.setConstant(NAN);
-      return;
-    }
+std::optional<Island::Singular> Island::respond(double* acceleration) {
+  double* slope = acceleration;
+  for (std::size_t slot = 0; slot < trees_.size(); ++slot) {
+    Mechanism& mechanism = trees_[slot]->loads();
+    if (const std::optional<std::size_t> link = mechanism.try_evaluate()) return Singular(slot, *link);
     const Vector3d first = own_acceleration(*trees_[0], stage_);
-    Vector3d::Map(slope) =
-        tree == trees_[0] ? sum(stage_.free_fall(), first) : difference(own_acceleration(*tree, stage_), first);
-    mechanism.pack_accelerations(slope + 3);
-    slope += 3 + mechanism.velocity_count();
+    put_vector(slope,
+               slot == 0 ? sum(stage_.free_fall(), first) : difference(own_acceleration(*trees_[slot], stage_), first));
+    mechanism.pack_accelerations(slope);
+    slope += mechanism.velocity_count();
   }
   std::copy(state_rates_.begin(), state_rates_.end(), slope);
-  if (std::isfinite(acceleration[3])) singular_.reset();
+  return std::nullopt;
+}
+
+/// A step that is too long can throw a trial state so far that it looks singular. That is for the integrator to reject.
+void Island::note_response(const std::optional<Singular>& singular, double* acceleration) {
+  if (singular) std::fill_n(acceleration, configuration_.velocities(), NAN);
+  if (singular || std::isfinite(acceleration[3])) singular_ = singular;
 }
 
 SystemState Island::state_at(double time) { return integrator_.at(earlier(time, reached()) ? time : reached()); }
@@ -231,7 +252,7 @@ void Island::suppose(double time, const SystemState& state, const std::function<
   unpack(time, state.q, state.v);
   push_loads(true);
   push(stage_);
-  respond(acceleration);
+  note_response(respond(acceleration.data()), acceleration.data());
   for (Tree* tree : trees_) tree->ledger().acceleration = stage_.free_fall() + own_acceleration(*tree, stage_);
   shown_ = time;
   evaluated_ = true;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <berth/sim/detail/dynamics/jointed_flight.hpp>
 #include <berth/sim/detail/dynamics/lone_tree.hpp>
 #include <berth/sim/detail/integration/integrator.hpp>
 #include <berth/sim/detail/integration/scanner.hpp>
@@ -79,6 +80,8 @@ class Island final : public Equations {
   [[nodiscard]] bool may_interrupt() const {
     return margins_.size() > 0 || trees_.size() > 1 || stops_at_horizon_ || searches_;
   }
+  /// Says whether a watch follows it.
+  void set_watched(bool is_watched) { is_watched_ = is_watched; }
   /// Goes some way on, never past `limit`, and past `target` only with its last step.
   void step(double target, double limit);
   /// Makes the last step end at this time.
@@ -88,10 +91,8 @@ class Island final : public Equations {
   /// As far as a time in it.
   [[nodiscard]] LastStep last_step(double end);
 
-  /// The steps that step() would take unseen, if there are any and the flight is plain.
-  [[nodiscard]] std::optional<PlainLeg> plain_leg(double target, double limit);
-  /// Goes on from where the steps taken of that leg have led.
-  void accept(const PlainLeg& done);
+  /// Lets the lanes of a sweep do the work of step(), as Integrator::offer_step() does.
+  [[nodiscard]] Offer* offer_step(double target, double limit);
 
   /// For a new island of one tree in smooth flight, whose state is that of a later time: flies it back to the start.
   /// Throws an input error, with a reason only, if it cannot be.
@@ -110,20 +111,25 @@ class Island final : public Equations {
 
   void fields(Fields& field);
 
-  void accelerate(double t, const VectorXd& q, const VectorXd& v, Eigen::Ref<VectorXd> acceleration) override;
-  void accelerate_nearby(double t, const VectorXd& q, const VectorXd& v, Eigen::Ref<VectorXd> acceleration) override {
-    lone_ ? lone_->accelerate_nearby(t, q, v, acceleration) : accelerate(t, q, v, acceleration);
+  void accelerate(double t, const StateOf<double>& state, double* acceleration) override;
+  void accelerate_nearby(double t, const StateOf<double>& state, double* acceleration) override {
+    lone_ ? lone_->accelerate_nearby(t, state, acceleration) : accelerate(t, state, acceleration);
   }
   [[nodiscard]] OtherFormula other_formula() const override;
   [[nodiscard]] bool center_gyroscopic_terms(double h, const VectorXd& v, double* acceleration) const override;
   [[nodiscard]] double longest_step(const SystemState& state) const override;
-  [[nodiscard]] bool needs_watching(const SystemState& state) const override;
+  [[nodiscard]] double longest_span(const SystemState& state) const override;
+  [[nodiscard]] bool needs_watching() const override { return may_interrupt(); }
+  [[nodiscard]] double low_radius_squared() const override { return low_radius_squared_; }
   [[nodiscard]] bool is_given() const override { return is_given_; }
   std::optional<Taken> take_own_steps(const Leg& leg, SystemState& state) override {
     return lone_ ? lone_->take_steps(leg, state) : std::nullopt;
   }
 
  private:
+  /// A tree's slot, and its link in which some motion finds no inertia.
+  using Singular = std::pair<std::size_t, std::size_t>;
+
   Island(const Assembly& assembly, ElementKinds::Shared& shared, std::vector<Tree*>& trees, double time, Layout layout);
 
   [[nodiscard]] const Environment& environment() const { return trees_[0]->environment(); }
@@ -131,8 +137,10 @@ class Island final : public Equations {
   void unpack(double time, const VectorXd& q, const VectorXd& v);
   void pack(SystemState& state) const;
   void push_loads(bool keep_ledger);
-  void respond(Eigen::Ref<VectorXd>& acceleration);
+  [[nodiscard]] std::optional<Singular> respond(double* acceleration);
+  void note_response(const std::optional<Singular>& singular, double* acceleration);
   void take_traits();
+  [[nodiscard]] bool describe_jointed_flight(const Forces<double>& forces);
   [[nodiscard]] Totals totals(double time);
 
   void enter_edges(News& news);
@@ -140,7 +148,12 @@ class Island final : public Equations {
 
   void read_margins(double time, Reading* margins);
   [[nodiscard]] Pace pace() const { return Pace::of(integrator_.turn(), integrator_.is_adaptive(), took_long_step()); }
+  void bound_step(double& target, double& limit) const;
+  [[noreturn]] void fail_step(const Error& error) const;
   void look_for_switches();
+  [[nodiscard]] bool has_breaks() const { return breaks_.size() > 0 && !is_given_; }
+  [[nodiscard]] double next_jump() const;
+  [[nodiscard]] std::optional<double> smooth_limit(double limit) const;
   void step_around_breaks(double limit);
   [[nodiscard]] std::optional<double> find_break();
   void look_for_surface();
@@ -164,12 +177,14 @@ class Island final : public Equations {
   LoneTree::Scratch lone_scratch_;
   Traits traits_;
   std::optional<LoneTree> lone_;
-  bool is_given_, searches_ = false;
+  JointedFlight<double> jointed_;  // It serves if it suits lanes and is not lone.
+  PackedModel packed_;             // Its shape is empty until the lanes want it.
+  bool is_given_, searches_ = false, suits_lanes_ = false, is_watched_ = false;
   double low_radius_squared_ = 0;  // Within this, the next fixed step could reach the surface.
 
   double shown_ = never;  // The time that the trees have the true state of.
   bool evaluated_ = false;
-  std::optional<std::pair<Tree*, std::size_t>> singular_;  // The link in which the last finite trial found no inertia.
+  std::optional<Singular> singular_;  // Of the last finite trial.
   std::vector<bool> draining_;
 
   MarginScanner margins_, breaks_, surface_;

@@ -11,16 +11,17 @@ namespace {
 /// takes energy on the way forward gives it back.
 class ReversedEquations final : public Equations {
  public:
-  ReversedEquations(Equations& forward, const Environment& environment, double from)
-      : forward_(forward), environment_(environment), from_(from) {}
+  ReversedEquations(Equations& forward, const Configuration& configuration, const Environment& environment, double from)
+      : forward_(forward), environment_(environment), from_(from), reversed_(configuration) {}
 
   /// The forward time of one of its own.
   [[nodiscard]] double forward_time(double t) const { return std::max(from_ - t, 0.0); }
   void start_step(double t) { time_ = forward_time(t); }
 
-  void accelerate(double t, const VectorXd& q, const VectorXd& v, Eigen::Ref<VectorXd> acceleration) override {
-    velocity_ = -v;
-    forward_.accelerate(forward_time(t), q, velocity_, acceleration);
+  void accelerate(double t, const StateOf<double>& state, double* acceleration) override {
+    reversed_.q = state.q;
+    reversed_.v = -state.v;
+    forward_.accelerate(forward_time(t), reversed_, acceleration);
   }
 
   [[nodiscard]] double longest_step(const SystemState& state) const override {
@@ -31,7 +32,7 @@ class ReversedEquations final : public Equations {
   Equations& forward_;
   const Environment& environment_;
   double from_, time_ = 0;
-  VectorXd velocity_;
+  StateOf<double> reversed_;
 };
 
 }  // namespace
@@ -42,7 +43,7 @@ void Island::fly_back(double from) {
   if (margins_.size() > 0 || searches_) {
     throw Error::input("", "", "a contact, a connector or a table of the air can break its flight");
   }
-  ReversedEquations reversed(*this, environment(), from);
+  ReversedEquations reversed(*this, configuration_, environment(), from);
   Integrator back(spec_, from, configuration_, reversed);
   back.state() = integrator_.state();
   back.state().v *= -1;

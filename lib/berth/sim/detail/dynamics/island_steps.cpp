@@ -34,6 +34,15 @@ double Island::longest_step(const SystemState& state) const {
   return longest_turn / trees_[0]->carrier(reached()).rate.norm();
 }
 
+/// Only the turning and the orbit of a lone tree change quickly, so a watch need not see each of its short steps.
+double Island::longest_span(const SystemState& state) const {
+  if (!is_watched_ || !lone_ || !suits_lanes_ || !states_.empty() || may_interrupt()) return 0;
+  constexpr double longest_turn = 0.05;
+  double rate = state.v.tail<3>().norm();
+  if (environment().has_planet()) rate = std::max(rate, state.v.head<3>().norm() / state.q.head<3>().norm());
+  return std::min(longest_turn / rate, longest_step(state) / 16);
+}
+
 OtherFormula Island::other_formula() const {
   if (!lone_ || !states_.empty()) return OtherFormula::implicit;
   return environment().has_planet() ? OtherFormula::multistep : OtherFormula::none;
@@ -53,15 +62,43 @@ bool Island::center_gyroscopic_terms(double h, const VectorXd& v, double* accele
   return true;
 }
 
-bool Island::needs_watching(const SystemState& state) const {
-  return may_interrupt() || state.q.head<3>().squaredNorm() < low_radius_squared_;
-}
-
 double Island::turn_rate() const { return reached() > began() ? integrator_.turn() / (reached() - began()) : 0; }
 
-void Island::step(double target, double limit) {
+void Island::bound_step(double& target, double& limit) const {
   if (earlier(edge_, limit)) limit = edge_;
   if (horizon_.size() > 0) target = std::min(target, std::max(clear_until_, reached()));
+}
+
+void Island::fail_step(const Error& error) const {
+  const std::string cause =
+      singular_ ? "; by then " + trees_[singular_->first]->mechanism().describe_singular(singular_->second) : "";
+  throw Error::run(fmt::format("the tree of {}: {}{}", assembly_.quoted_name(trees_[0]->root()), error.what(), cause));
+}
+
+Offer* Island::offer_step(double target, double limit) {
+  if (!suits_lanes_ || searches_) return nullptr;
+  const double last_target = target;
+  bound_step(target, limit);
+  Offer* offer = nullptr;
+  try {
+    const std::optional<double> until = has_breaks() ? smooth_limit(limit) : limit;
+    if (until) offer = integrator_.offer_step(target, *until);
+  } catch (const Error& error) {
+    fail_step(error);
+  }
+  if (offer == nullptr) return nullptr;
+  if (packed_.shape.empty()) {
+    packed_.pack(lone_ ? &lone_->flight() : nullptr, lone_ ? nullptr : &jointed_);
+    packed_.root = trees_[0]->root();
+  }
+  offer->model = &packed_;
+  offer->target = last_target;
+  lone_scratch_.fields.keep_path_in(offer->path);
+  return offer;
+}
+
+void Island::step(double target, double limit) {
+  bound_step(target, limit);
   if (searches_) {
     close_step();
     elements_.each([&](const auto& kind) {
@@ -69,7 +106,7 @@ void Island::step(double target, double limit) {
     });
   }
   try {
-    if (breaks_.size() > 0 && !is_given_) {
+    if (has_breaks()) {
       step_around_breaks(limit);
     } else {
       integrator_.step(target, limit);
@@ -79,10 +116,7 @@ void Island::step(double target, double limit) {
     if (surface_.size() > 0) look_for_surface();
     if (horizon_.size() > 0 && reached() > clear_until_) look_beyond_center();
   } catch (const Error& error) {
-    const std::string cause =
-        singular_ ? "; by then " + singular_->first->mechanism().describe_singular(singular_->second) : "";
-    throw Error::run(
-        fmt::format("the tree of {}: {}{}", assembly_.quoted_name(trees_[0]->root()), error.what(), cause));
+    fail_step(error);
   }
 }
 
@@ -102,18 +136,6 @@ void Island::close_step() {
 
 LastStep Island::last_step(double end) {
   return {[this](double time) -> Stage& { return show(time); }, began(), end, pace()};
-}
-
-std::optional<PlainLeg> Island::plain_leg(double target, double limit) {
-  if (!lone_ || landing_) return std::nullopt;
-  return lone_->plain_leg(integrator_.quiet_leg(target, limit), integrator_.state());
-}
-
-void Island::accept(const PlainLeg& done) {
-  if (done.taken == 0) return;
-  LoneTree::accept(done, integrator_.state());
-  integrator_.count_steps(done.leg, done.taken);
-  shown_ = never;
 }
 
 void Island::read_margins(double time, Reading* margins) {
@@ -154,13 +176,21 @@ void Island::look_for_switches() {
   throw Error::run(fmt::format("at t = {} s, a stop, friction, a connector or a contact switches without end", due_));
 }
 
+double Island::next_jump() const { return traits_.reads_density ? environment().next_break(reached()) : never; }
+
+/// That of a step that stops short of the next jump in time. Nothing if the step is to cross a break.
+std::optional<double> Island::smooth_limit(double limit) const {
+  const double jump = next_jump(), short_of_jump = jump == never ? never : jump - hop_margin(jump);
+  if (earlier(reached(), hop_until_) || !earlier(reached(), short_of_jump)) return std::nullopt;
+  return earlier(short_of_jump, limit) ? short_of_jump : limit;
+}
+
 void Island::step_around_breaks(double limit) {
   const double now = reached();
   if (!earlier(now, hop_until_)) {
-    double edge = traits_.reads_density ? environment().next_break(now) : never;
-    const double short_of_edge = edge == never ? never : edge - hop_margin(edge);
-    if (earlier(now, short_of_edge)) {
-      integrator_.step(limit, earlier(short_of_edge, limit) ? short_of_edge : limit);
+    double edge = next_jump();
+    if (const std::optional<double> until = smooth_limit(limit)) {
+      integrator_.step(limit, *until);
       const std::optional<double> found = find_break();
       if (!found) return;
       edge = *found;

@@ -1,5 +1,7 @@
-// The equations of a welded tree under the simplest forces, for any scalar, so that runs can share a vector register.
+// The equations of a welded tree under the simplest forces, for any scalar.
 #pragma once
+
+#include <tuple>
 
 #include <berth/core/rigid_body.hpp>
 #include <berth/environment/detail/point_mass.hpp>
@@ -16,6 +18,11 @@ struct RigidModel {
   Scalar mu;
   Vector specific_force, torque;  ///< Of the loads.
   bool has_planet = false, is_pushed = false, has_point_mass_torque = false;
+
+  auto members() {
+    return std::tie(inertia, inverse, uniform_gravity, mu, specific_force, torque, has_planet, is_pushed,
+                    has_point_mass_torque);
+  }
 
   /// Whether the acceleration depends on the attitude. If not, a stepper need not work out its stages' attitudes.
   [[nodiscard]] bool is_oriented() const { return is_pushed || has_point_mass_torque; }

@@ -1,5 +1,5 @@
 #include <berth/sim/detail/dynamics/stage.hpp>
-#include <berth/support/detail/gradient_torque.hpp>
+#include <berth/sim/detail/forces/gravity_force.hpp>
 
 namespace berth::detail {
 
@@ -36,11 +36,12 @@ void Stage::fall(Source source, const Vector3d& acceleration) {
   }
 }
 
-void Stage::pull(Source source, Tree& tree, std::size_t link, const Vector3d& difference, const Matrix3d* gradient) {
+void Stage::pull(Source source, std::size_t slot, std::size_t link, const Vector3d& difference,
+                 const Matrix3d* gradient) {
+  Tree& tree = *trees_[slot];
   const Link& pulled = tree.mechanism().links()[link];
   const Vector3d center = sum(pulled.origin, pulled.arm);
-  const Wrenchd load{scaled(pulled.mass.mass, difference),
-                     gradient != nullptr ? gradient_torque(*gradient, pulled.inertia) : Vector3d::Zero()};
+  const Wrenchd load = weight_of(pulled, difference, gradient);
   tree.loads().push(link, load.force, center, load.torque);
   tree.loads().note_gravity(link, difference, gradient);
   if (!keeps_ledger_) return;
@@ -64,15 +65,6 @@ double Stage::mobility(const Site& site, const Site* other, const Wrenchd& impul
   if (other != nullptr) push(Source::other, *other, -impulse.force, point, -impulse.torque);
   return site.tree->change().mobility() +
          (other == nullptr || other->tree == site.tree ? 0 : other->tree->change().mobility());
-}
-
-void Stage::forget() {
-  for (Surroundings& known : surroundings_) {
-    known.density.reset();
-    known.air.reset();
-    known.light_pressure.reset();
-    known.magnetic_field.reset();
-  }
 }
 
 void Stage::clear_loads(bool keep_ledger) {

@@ -1,6 +1,7 @@
 // An island at one trial state, as its elements see it, and the loads that they put on it.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
@@ -12,11 +13,9 @@ namespace berth::detail {
 /// Every point and velocity counts from origin(), and every vector is in inertial axes, unless it is stated otherwise.
 /// The origin falls with gravity, so what is pushed is all that acts besides. Nothing here allocates but a ledger.
 ///
-/// LoneStage has the same members down to push_center(), for one welded tree that flies alone.
-class Stage {
+/// LoneStage and JointedStage have those of its members that the Forces need, for any scalar.
+class Stage : public OnLinks<Stage, double> {
  public:
-  static constexpr bool is_lone = false;
-
   explicit Stage(std::span<Tree* const> trees) : trees_(trees), surroundings_(trees.size()) {}
 
   [[nodiscard]] double time() const { return trees_[0]->mechanism().time(); }
@@ -26,12 +25,6 @@ class Stage {
 
   /// A body's structure frame.
   [[nodiscard]] FrameStated frame(const Site& site) const { return site.tree->local_frame(site.body, site.node); }
-  [[nodiscard]] Vector3d point(const Site& site, const Vector3d& p_S) const {
-    return sum(link_origin(site), times(link_of(site).axes, site.X_LS * p_S));
-  }
-  [[nodiscard]] Vector3d direction(const Site& site, const Vector3d& v_S) const {
-    return times(link_of(site).axes, site.X_LS.orientation * v_S);
-  }
   /// Of the point of the body that is now at `point`.
   [[nodiscard]] Vector3d velocity(const Site& site, const Vector3d& point) const {
     const Mechanism& mechanism = site.tree->mechanism();
@@ -62,23 +55,17 @@ class Stage {
     mechanism.push(site.link, force, arm, torque);
     if (keeps_ledger_) enter(source, site, {site.body, force, arm, torque, site.node});
   }
-  /// A load in the axes of the site's link, and about that link's origin.
-  void push_on_link(Source source, const Site& site, const Wrenchd& load) {
-    const Matrix3d& axes = link_of(site).axes;
-    push(source, site, times(axes, load.force), link_origin(site), times(axes, load.torque));
-  }
-  /// On the site's body, through the centre of mass of its tree.
-  void push_center(Source source, const Site& site, const Vector3d& force) {
-    push(source, site, force, center(site).position, Vector3d::Zero());
-  }
 
   [[nodiscard]] std::span<Tree* const> trees() const { return trees_; }
+  [[nodiscard]] std::size_t tree_count() const { return trees_.size(); }
+  [[nodiscard]] const Linkage& links(std::size_t slot) const { return trees_[slot]->mechanism().links(); }
+  [[nodiscard]] const Vector3d& anchor(std::size_t slot) const { return trees_[slot]->mechanism().anchor(); }
   [[nodiscard]] static const Link& link_of(const Site& site) { return site.tree->mechanism().links()[site.link]; }
   [[nodiscard]] static Vector3d link_origin(const Site& site) {
     return sum(site.tree->mechanism().anchor(), link_of(site).origin);
   }
   /// What is left of gravity at a link's centre once fall() is taken out, and the gradient there if it makes a torque.
-  void pull(Source source, Tree& tree, std::size_t link, const Vector3d& difference, const Matrix3d* gradient);
+  void pull(Source source, std::size_t slot, std::size_t link, const Vector3d& difference, const Matrix3d* gradient);
 
   /// An element's own state, by the index that Layout::add_state() gave.
   [[nodiscard]] double state(std::size_t index) const { return states_.values[index]; }
@@ -99,7 +86,7 @@ class Stage {
 
   void set_states(const ElementStates& states) { states_ = states; }
   /// Call after the trees have moved.
-  void forget();
+  void forget() { std::fill(surroundings_.begin(), surroundings_.end(), Surroundings{}); }
   void clear_loads(bool keep_ledger);
   [[nodiscard]] const Vector3d& free_fall() const { return free_fall_; }
 

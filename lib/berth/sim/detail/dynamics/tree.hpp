@@ -10,15 +10,13 @@
 #include <berth/environment/detail/environment.hpp>
 #include <berth/mechanism/detail/mechanism.hpp>
 #include <berth/sim/detail/clock.hpp>
+#include <berth/sim/detail/dynamics/site.hpp>
 #include <berth/sim/detail/model/assembly.hpp>
 
 namespace berth::detail {
 
 /// A start deeper than this is no place on any planet, so the surface is not watched for.
 inline constexpr double deepest_ground = -25e3;
-
-/// Where a load comes from. The `forces` columns have the first five.
-enum class Source : std::uint8_t { gravity, third_body, drag, radiation, applied, other };
 
 /// A point that does not turn, from which nearby positions and velocities count without losing digits to an orbit.
 struct Origin {
@@ -34,23 +32,6 @@ struct Origin {
     totals.velocity += velocity;
     return totals;
   }
-};
-
-/// The elements' own state at a trial and its rates, by the indices that Layout::add_state() gave.
-struct ElementStates {
-  const double* values = nullptr;
-  double* rates = nullptr;
-};
-
-class Tree;
-
-/// Where a body is fixed in its tree's mechanism.
-struct Site {
-  Tree* tree = nullptr;
-  std::size_t body = 0, link = 0;
-  Posed X_LS;                   ///< Its structure frame on the link.
-  std::size_t slot = 0;         ///< Of its tree, among those of the island.
-  std::size_t node = no_index;  ///< Of a flexible body, if the link is that node's.
 };
 
 /// What acted on a tree at one state, kept only when a column asks. Points count from the anchor.

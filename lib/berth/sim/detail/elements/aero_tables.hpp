@@ -43,7 +43,7 @@ class AeroTables : public Element {
   }
   void apply(Stage& stage) const;
   template <bool Oriented>
-  void apply(LoneStage<Oriented>& stage) const {
+  void apply(LoneStage<double, Oriented>& stage) const {
     if (Oriented && !acting_.empty()) stage.push_on_lone_link(lone_load(stage.time(), stage.origin()));
   }
   void settle(Stage& stage, News& news);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <vector>
 
 #include <berth/sim/connector.hpp>
@@ -10,18 +11,28 @@
 
 namespace berth::detail {
 
+/// A load that goes straight with the displacement, and is `load` at `x`.
+template <class Scalar>
+struct StraightSpan {
+  Scalar x = 0.0, load = 0.0, slope = 0.0;
+
+  [[nodiscard]] Scalar at(const Scalar& displacement) const { return load + slope * (displacement - x); }
+
+  auto members() { return std::tie(x, load, slope); }
+};
+
 /// Each span between two rows is a mode, and goes on straight past its ends, so the load is smooth within a step.
 class Characteristic {
  public:
   Characteristic() = default;
-  Characteristic(double at_zero, double slope) : rows_{{0, at_zero, slope, 0}} {}
+  Characteristic(double at_zero, double slope) : rows_{{{0, at_zero, slope}, 0}} {}
   /// Of at least two rows, by rising displacement.
   explicit Characteristic(const std::vector<ForceRow>& table) : last_(table.back().displacement) {
     rows_.clear();
     double work = 0;
     for (std::size_t i = 0; i + 1 < table.size(); ++i) {
       const double width = table[i + 1].displacement - table[i].displacement;
-      rows_.push_back({table[i].displacement, table[i].force, (table[i + 1].force - table[i].force) / width, work});
+      rows_.push_back({{table[i].displacement, table[i].force, (table[i + 1].force - table[i].force) / width}, work});
       work += width * (table[i].force + table[i + 1].force) / 2;
     }
   }
@@ -36,10 +47,7 @@ class Characteristic {
     return static_cast<std::size_t>(above - rows_.begin());
   }
 
-  [[nodiscard]] double load(double x, std::size_t span) const {
-    const Row& row = row_of(span);
-    return row.load + row.slope * (x - row.x);
-  }
+  [[nodiscard]] const StraightSpan<double>& line(std::size_t span) const { return row_of(span); }
   /// The integral of the load from `from` to `to`.
   [[nodiscard]] double work(double from, double to) const { return work_to(to) - work_to(from); }
   [[nodiscard]] double steepest() const {
@@ -55,8 +63,8 @@ class Characteristic {
   }
 
  private:
-  struct Row {
-    double x, load, slope, work;
+  struct Row : StraightSpan<double> {
+    double work;
   };
 
   [[nodiscard]] const Row& row_of(std::size_t span) const {

@@ -44,8 +44,8 @@ std::string connector_place(std::size_t index) { return fmt::format("/connectors
 
 /// With no load unless it is loaded.
 ConnectorState probe_connector(const Probe& probe, const RiggedConnector& rig) {
-  ConnectorState state = connector_state(rig, probe.frame_beside(rig.body, rig.body, rig.X_SP),
-                                         probe.frame_beside(rig.to, rig.body, rig.X_TQ));
+  ConnectorState state = connector_state(rig, probe.frame_beside(rig.body, rig.body, rig.law.X_SP),
+                                         probe.frame_beside(rig.to, rig.body, rig.law.X_TQ));
   const bool acts = probe.are_together(rig.body, rig.to) && !waits_for_attach(rig, probe.world().assembly());
   if (rig.mode == ConnectorMode::loaded && acts) return state;
   state.load = {};
@@ -78,6 +78,7 @@ void Connectors::Shared::fields(Fields& field) {
   field.each("connectors", connectors_, [](Archive& archive, RiggedConnector& rig) {
     archive(rig.mode, rig.spans);
     for (std::size_t i = 0; i < rig.laws.size(); ++i) Archive::require(rig.spans[i] <= rig.laws[i].spans() + 1);
+    rig.enter_spans();
   });
 }
 
@@ -110,10 +111,12 @@ Connectors::Connectors(Shared& shared, Layout& layout) {
     RiggedConnector& rig = shared[index];
     if (rig.mode == ConnectorMode::ended || !layout.has(rig.body) || !layout.has(rig.to)) continue;
     if (waits_for_attach(rig, layout.assembly())) continue;
-    Placed placed{&rig, index, layout.site(rig.body, rig.X_SP.position), layout.site(rig.to, rig.X_TQ.position)};
+    Placed placed{&rig, index, layout.site(rig.body, rig.law.X_SP.position),
+                  layout.site(rig.to, rig.law.X_TQ.position)};
     const bool welded = placed.site.tree == placed.to.tree && placed.site.link == placed.to.link;
     if (!welded) margin_count_ += placed.margins = count_margins(rig);
     (welded ? welded_ : moving_).push_back(placed);
+    if (!welded) force_.each.push_back(placed.as_now());
   }
 }
 
@@ -128,18 +131,16 @@ Traits Connectors::traits() const {
 }
 
 void Connectors::apply(Stage& stage) const {
-  const auto push = [&](const Placed& placed) {
-    if (placed.rig->mode != ConnectorMode::loaded) return;
-    const ConnectorState state = connector_state(*placed.rig, stage.frame(placed.site), stage.frame(placed.to));
-    stage.push(Source::other, placed.site, state.load.force, state.point, state.load.torque);
-    stage.push(Source::other, placed.to, -state.load.force, state.to_point, -state.load.torque);
-  };
-  std::for_each(moving_.begin(), moving_.end(), push);
-  if (stage.keeps_ledger()) std::for_each(welded_.begin(), welded_.end(), push);
+  force_.apply(stage);
+  if (!stage.keeps_ledger()) return;
+  for (const Placed& placed : welded_) placed.as_now().apply(stage);
 }
 
 void Connectors::settle(Stage& stage, News& news) {
-  for (const Placed& placed : moving_) settle(placed, stage, news);
+  for (std::size_t i = 0; i < moving_.size(); ++i) {
+    settle(moving_[i], stage, news);
+    force_.each[i] = moving_[i].as_now();
+  }
   for (const Placed& placed : welded_) settle(placed, stage, news);
 }
 
@@ -152,6 +153,7 @@ void Connectors::settle(const Placed& placed, Stage& stage, News& news) {
   for (std::size_t i = 0; i < rig.laws.size(); ++i) {
     rig.spans[i] = rig.laws[i].span_at(displacement[static_cast<Eigen::Index>(i)]);
   }
+  rig.enter_spans();
   const ConnectorState state = connector_state(rig, body, to);
   const ConnectorMode was = std::exchange(rig.mode, mode_at(spec, state));
   const bool loaded = rig.mode == ConnectorMode::loaded;
@@ -254,7 +256,7 @@ FastestRate Connectors::fastest_rate(Stage& stage) const {
     for (std::size_t i = 0; i < rig.laws.size(); ++i) {
       const Vector3d apart = state.point - state.to_point;
       const Vector3d line = bushing ? state.R_NQ * Vector3d(Vector3d::Unit(static_cast<Eigen::Index>(i % 3)))
-                            : spec.type == Connector::Type::pusher ? to.attitude * rig.axis
+                            : spec.type == Connector::Type::pusher ? to.attitude * rig.law.direction
                             : apart.isZero(0)                      ? Vector3d::UnitX()
                                                                    : apart.normalized();
       const double mobility =

@@ -23,24 +23,20 @@ struct RiggedConnector {
 
   const Connector* spec = nullptr;
   std::size_t body = 0, to = 0;
-  Posed X_SP, X_TQ;  ///< Its two frames, in the structure frames of `body` and `to`.
-  Vector3d axis;     ///< Of a pusher, as a unit vector.
-  /// A tension by extension, a push by travel, or each of a bushing's six restoring loads.
-  std::vector<Characteristic> laws;
+  std::vector<Characteristic> laws;  ///< One for each of the axes that its type has.
 
   Mode mode = Mode::unknown;
   std::array<std::size_t, 6> spans{1, 1, 1, 1, 1, 1};
+  ConnectorLaw<double> law;  ///< In those spans.
+
+  /// Call it after they change.
+  void enter_spans() {
+    for (std::size_t i = 0; i < laws.size(); ++i) law.axes[i].spring = laws[i].line(spans[i]);
+  }
 };
 
-/// What a connector does at one state.
-struct ConnectorState {
-  Vector3d point, to_point;  ///< Where the force and its opposite act.
-  Wrenchd load;              ///< On `body`, in inertial axes.
-  Rotationd R_NQ;            ///< A bushing's axes.
-  JointVector displacement = JointVector::Zero();
-  double length = 0;  ///< Between the points, or a pusher's travel.
-  double effort = 0;  ///< The tension or the push that it has, or would have if it were loaded.
-  double scale = 1;   ///< Of the positions that the length was made from.
+struct ConnectorState : ConnectorEffect<double> {
+  double scale = 1;  ///< Of the positions that the length was made from.
 };
 
 class Connectors : public Element {
@@ -66,6 +62,10 @@ class Connectors : public Element {
 
   [[nodiscard]] Traits traits() const;
   void apply(Stage& stage) const;
+  [[nodiscard]] bool add_to(Forces<double>& forces) const {
+    forces.connectors = &force_;
+    return true;
+  }
   void settle(Stage& stage, News& news);
   [[nodiscard]] std::size_t margin_count() const { return margin_count_; }
   void margins(Stage& stage, Reading* margins) const;
@@ -78,11 +78,16 @@ class Connectors : public Element {
     std::size_t index;
     Site site, to;
     std::size_t margins = 0;
+
+    [[nodiscard]] PlacedConnector<double> as_now() const {
+      return {site, to, rig->law, rig->mode == RiggedConnector::Mode::loaded ? 1.0 : 0.0};
+    }
   };
 
   void settle(const Placed& placed, Stage& stage, News& news);
 
   std::vector<Placed> moving_, welded_;  // The second are within one link, and so only load its welds.
+  ConnectorForce<double> force_;         // Of the first.
   std::size_t margin_count_ = 0;
 };
 

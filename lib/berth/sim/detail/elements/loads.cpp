@@ -63,6 +63,7 @@ Loads::Loads(Shared& shared, Layout& layout)
       loads_(layout.items(shared.by_body_)),
       is_lone_(layout.trees().size() == 1 && layout.trees()[0]->is_welded()) {
   acting_.reserve(loads_.size());
+  if (!is_lone_) force_.each.reserve(loads_.size());
   for (const std::size_t load : loads_) {
     if (shared[load].on) acting_.push_back(sites_.size());
     const std::optional<Vector3d>& point = shared[load].point;
@@ -82,42 +83,35 @@ void Loads::switch_load(std::size_t load, bool on) {
   }
 }
 
+PlacedLoad<double> Loads::placed(std::size_t place) const {
+  const AppliedLoad& load = shared_[loads_[place]];
+  const Site& site = sites_[place];
+  if (load.point || site.body == site.tree->root()) return {site, load.force, load.torque, load.point};
+  return {site, load.force, load.torque,
+          load.force.isZero(0) ? Vector3d::Zero() : site.tree->mass(site.body).composite.center};
+}
+
 void Loads::add_up() {
-  sum_ = {};
-  if (!is_lone_) return;
+  force_.sum = {};
+  force_.each.clear();
+  has_moving_point_ = false;
   for (const std::size_t place : acting_) {
     const AppliedLoad& load = shared_[loads_[place]];
     const Site& site = sites_[place];
-    // Taken about the point where it acts, so a force through the centre of mass makes no torque at all.
-    const Vector3d point = site.X_LS * load.point.value_or(site.tree->mass(site.body).composite.center);
-    sum_ += Wrenchd{load.force, load.torque}.transformed({point, site.X_LS.orientation});
+    if (is_lone_) {
+      // Taken about the point where it acts, so a force through the centre of mass makes no torque at all.
+      const Vector3d point = site.X_LS * load.point.value_or(site.tree->mass(site.body).composite.center);
+      force_.sum += Wrenchd{load.force, load.torque}.transformed({point, site.X_LS.orientation});
+    } else if (load.point || load.force.isZero(0) || site.body == site.tree->root() || site.tree->is_welded()) {
+      force_.each.push_back(placed(place));
+    } else {
+      has_moving_point_ = true;
+    }
   }
 }
 
 Traits Loads::traits() const {
-  return {.acts = !acting_.empty(), .oriented = !sum_.force.isZero(0), .turns = !sum_.torque.isZero(0)};
-}
-
-void Loads::push_each(Stage& stage) const {
-  for (const std::size_t place : acting_) {
-    const AppliedLoad& load = shared_[loads_[place]];
-    const Site& site = sites_[place];
-    Vector3d point = Vector3d::Zero();
-    if (load.point) {
-      point = stage.point(site, *load.point);
-    } else if (!load.force.isZero(0)) {
-      point = site.body == site.tree->root() ? stage.center(site).position
-                                             : stage.point(site, stage.composite(site).center);
-    }
-    stage.push(Source::applied, site, stage.direction(site, load.force), point, stage.direction(site, load.torque));
-  }
-}
-
-bool Loads::add_to(RigidModel<double>& model, double mass) const {
-  model.specific_force = sum_.force / mass;
-  model.torque = sum_.torque;
-  model.is_pushed = !sum_.force.isZero(0);
-  return true;
+  return {.acts = !acting_.empty(), .oriented = !force_.sum.force.isZero(0), .turns = !force_.sum.torque.isZero(0)};
 }
 
 }  // namespace berth::detail

@@ -43,8 +43,6 @@ class Loads : public Element {
     BodyIndex by_body_;
   };
 
-  static constexpr bool flies_lone = true;
-
   Loads(Shared& shared, Layout& layout);
 
   /// Turns one of this island's loads on or off. That is felt from the next settle(). It does not allocate.
@@ -52,28 +50,25 @@ class Loads : public Element {
   void settle(Stage& /*stage*/, News& /*news*/) { add_up(); }
   [[nodiscard]] Traits traits() const;
 
-  template <class S>
-  void apply(S& stage) const {
-    if (acting_.empty()) return;
-    if constexpr (S::is_lone) {
-      stage.push_on_link(Source::applied, sites_[0], sum_);
-    } else {
-      push_each(stage);
-    }
+  void apply(Stage& stage) const {
+    for (const std::size_t place : acting_) placed(place).apply(stage);
+  }
+  [[nodiscard]] bool add_to(Forces<double>& forces) const {
+    forces.loads = &force_;
+    return !has_moving_point_;
   }
 
-  [[nodiscard]] bool add_to(RigidModel<double>& model, double mass) const;
-
  private:
+  [[nodiscard]] PlacedLoad<double> placed(std::size_t place) const;
   void add_up();
-  void push_each(Stage& stage) const;
 
   Shared& shared_;
   std::vector<std::size_t> loads_;  // Of this island, in order, and the site of each.
   std::vector<Site> sites_;
   std::vector<std::size_t> acting_;  // Places in those two, in order.
   bool is_lone_;
-  Wrenchd sum_;  // On a lone welded tree, about its centre of mass.
+  bool has_moving_point_ = false;  // One acts at the centre of mass of a part that joints may reshape.
+  LoadForce<double> force_;
 };
 
 }  // namespace berth::detail

@@ -7,25 +7,22 @@ namespace berth::detail {
 
 class Radiation : public Element {
  public:
-  static constexpr bool flies_lone = true;
-
-  Radiation(Shared& /*shared*/, Layout& layout) : surfaces_(LumpedSurface::of(layout, &BodySpec::radiation)) {}
+  Radiation(Shared& /*shared*/, Layout& layout) : force_{lumped_surfaces(layout, &BodySpec::radiation)} {}
 
   [[nodiscard]] Traits traits() const {
-    Traits traits = LumpedSurface::traits(surfaces_);
+    Traits traits = traits_of(force_.surfaces);
     traits.reads_light = true;
     return traits;
   }
 
-  template <class S>
-  void apply(S& stage) const {
-    for (const LumpedSurface& surface : surfaces_) {
-      surface.push(stage, Source::radiation, scaled(surface.coefficient_area, stage.light_pressure(surface.root)));
-    }
+  void apply(Stage& stage) const { force_.apply(stage); }
+  [[nodiscard]] bool add_to(Forces<double>& forces) const {
+    forces.radiation = &force_;
+    return true;
   }
 
  private:
-  std::vector<LumpedSurface> surfaces_;
+  RadiationForce<double> force_;
 };
 
 }  // namespace berth::detail

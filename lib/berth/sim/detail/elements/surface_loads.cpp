@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/core.h>
 
@@ -10,18 +9,6 @@
 #include <berth/surfaces/detail/spec_checks.hpp>
 
 namespace berth::detail {
-namespace {
-
-/// A vector as its length and its direction, which is zero if it has none.
-struct SizeAndDirection {
-  double size;
-  Vector3d toward;
-
-  explicit SizeAndDirection(const Vector3d& vector)
-      : size(std::sqrt(dot(vector, vector))), toward(scaled(size > 0 ? 1 / size : 0, vector)) {}
-};
-
-}  // namespace
 
 SurfaceLoads::Shared::Shared(const Setup& setup) : Element::Shared(setup) {
   const Scenario& scenario = setup.scenario;
@@ -51,69 +38,18 @@ SurfaceLoads::SurfaceLoads(Shared& shared, Layout& layout)
     shared.skins_->by_body().append_in_tree(assembly_, tree->root(), items);
     if (items.empty()) continue;
     std::sort(items.begin(), items.end());
-    const Traits& own = trees_.emplace_back(std::make_shared<TreeSurfaces>(*shared.skins_, items, layout))->traits();
+    const Traits own =
+        force_.trees.emplace_back(std::make_shared<TreeSurfaces>(*shared.skins_, items, layout))->traits();
     if (own.acts) traits_.add(own);
   }
 }
 
-void SurfaceLoads::apply(Stage& stage) const {
-  for (const std::shared_ptr<TreeSurfaces>& surfaces : trees_) {
-    if (surfaces->traits().reads_density) {
-      const FrameStated center = surfaces->site().tree->center();
-      const SizeAndDirection airspeed(
-          difference(center.velocity, environment_.air_velocity(stage.time(), center.position)));
-      const Flow flow(
-          surfaces->traits().reads_gas ? stage.air(surfaces->site()) : AirState{stage.density(surfaces->site())},
-          environment_.spec().free_stream, airspeed.size);
-      surfaces->shade(airspeed.toward);
-      for (const TreeSurfaces::Piece& piece : surfaces->pieces()) {
-        if (!piece.skin->meets_air()) continue;
-        stage.push_on_link(Source::drag, piece.site,
-                           surfaces->air_load(piece, flow, piece.in_link(airspeed.toward), stage.states()));
-      }
-    }
-    if (surfaces->traits().reads_light) {
-      const SizeAndDirection sun(-stage.light_pressure(surfaces->site()));
-      surfaces->shade(sun.toward);
-      for (const TreeSurfaces::Piece& piece : surfaces->pieces()) {
-        if (!piece.skin->meets_light()) continue;
-        stage.push_on_link(Source::radiation, piece.site,
-                           surfaces->light_load(piece, sun.size, piece.in_link(sun.toward), stage.states()));
-      }
-    }
-  }
-}
-
-[[gnu::flatten]] Wrenchd SurfaceLoads::lone_load(double time, const FrameStated& center, const SlowFields& slow,
-                                                 const ElementStates& states) const {
-  TreeSurfaces& surfaces = *trees_[0];
-  const Rotationd R_LN = center.attitude.inverse();
-  Vector3d force = Vector3d::Zero(), torque = Vector3d::Zero();
-  const auto add = [&](const Wrenchd& load) {
-    force = sum(force, load.force);
-    torque = sum(torque, load.torque);
-  };
-  if (traits_.reads_density) {
-    const SizeAndDirection airspeed(difference(center.velocity, environment_.air_velocity(time, center.position)));
-    const Flow flow(slow.air, environment_.spec().free_stream, airspeed.size);
-    const Vector3d toward = R_LN * airspeed.toward;
-    surfaces.shade_link(toward);
-    for (const TreeSurfaces::Piece& piece : surfaces.pieces()) add(surfaces.air_load(piece, flow, toward, states));
-  }
-  if (traits_.reads_light) {
-    const SizeAndDirection sun(scaled(-1.0, slow.light_pressure));
-    const Vector3d toward = R_LN * sun.toward;
-    surfaces.shade_link(toward);
-    for (const TreeSurfaces::Piece& piece : surfaces.pieces())
-      add(surfaces.light_load(piece, sun.size, toward, states));
-  }
-  return {force, torque};
-}
+void SurfaceLoads::apply(Stage& stage) const { force_.apply(stage); }
 
 FastestRate SurfaceLoads::fastest_rate(Stage& stage) const {
   FastestRate fastest;
-  for (const std::shared_ptr<TreeSurfaces>& tree : trees_) {
-    for (const TreeSurfaces::Piece& piece : tree->pieces()) {
+  for (const std::shared_ptr<TreeSurfaces>& tree : force_.trees) {
+    for (const TreeSurfaces::Piece& piece : tree->pieces) {
       if (piece.skin->temperature_count() == 0) continue;
       const Vector3d from_sun = stage.origin().position - environment_.position_of(CelestialBody::sun, stage.time());
       const std::vector<SurfaceSpec>& surfaces = assembly_.spec(piece.site.body).surfaces;
@@ -129,7 +65,7 @@ FastestRate SurfaceLoads::fastest_rate(Stage& stage) const {
 }
 
 TreeSurfaces* SurfaceLoads::of_tree_with(std::size_t body) const {
-  for (const std::shared_ptr<TreeSurfaces>& surfaces : trees_) {
+  for (const std::shared_ptr<TreeSurfaces>& surfaces : force_.trees) {
     if (surfaces->site().tree->root() == assembly_.root(body)) return surfaces.get();
   }
   return nullptr;

@@ -8,7 +8,6 @@
 
 namespace berth::detail {
 
-class TreeSurfaces;
 class BodySkins;
 
 class SurfaceLoads : public Element {
@@ -25,8 +24,6 @@ class SurfaceLoads : public Element {
     std::shared_ptr<BodySkins> skins_;  // Null if no body has surfaces.
   };
 
-  static constexpr bool flies_lone = true;
-
   static void declare(const Scenario& scenario, Catalog& catalog);
 
   SurfaceLoads(Shared& shared, Layout& layout);
@@ -34,10 +31,9 @@ class SurfaceLoads : public Element {
   [[nodiscard]] Traits traits() const { return traits_; }
 
   void apply(Stage& stage) const;
-  template <bool Oriented>
-  void apply(LoneStage<Oriented>& stage) const {
-    if (!Oriented || !traits_.acts) return;
-    stage.push_on_lone_link(lone_load(stage.time(), stage.origin(), stage.slow(), stage.states()));
+  [[nodiscard]] bool add_to(Forces<double>& forces) const {
+    forces.surfaces = &force_;
+    return true;
   }
 
   [[nodiscard]] FastestRate fastest_rate(Stage& stage) const;
@@ -46,12 +42,9 @@ class SurfaceLoads : public Element {
   [[nodiscard]] TreeSurfaces* of_tree_with(std::size_t body) const;
 
  private:
-  [[nodiscard]] Wrenchd lone_load(double time, const FrameStated& center, const SlowFields& slow,
-                                  const ElementStates& states) const;
-
   const Assembly& assembly_;
   const Environment& environment_;
-  std::vector<std::shared_ptr<TreeSurfaces>> trees_;
+  SurfaceForce<double> force_;
   Traits traits_ = Traits::idle;
 };
 

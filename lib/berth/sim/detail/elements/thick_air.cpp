@@ -25,16 +25,16 @@ bool needs_thin_air(const SurfaceSpec& surface) {
 
 std::optional<Warning> thick_air_warning(World& world, std::size_t root, double time) {
   TreeSurfaces* surfaces = world.island(root).elements().of<SurfaceLoads>().of_tree_with(root);
-  if (surfaces == nullptr || !surfaces->traits().reads_density || surfaces->has_met_thick_air) return std::nullopt;
+  if (surfaces == nullptr || !surfaces->reads_density || surfaces->has_met_thick_air) return std::nullopt;
   double area = 0;
-  for (const TreeSurfaces::Piece& piece : surfaces->pieces()) area += piece.skin->area();
+  for (const TreeSurfaces::Piece& piece : surfaces->pieces) area += piece.skin->area();
   // A convex body shows a quarter of its area, on average.
   const double size = std::sqrt(area / 4);
   Tree& tree = world.tree(root, time);
   const double free_path = free_path_by_density / tree.environment().density(time, tree.center().position);
   if (!(free_path < size)) return std::nullopt;
   surfaces->has_met_thick_air = true;
-  for (const TreeSurfaces::Piece& piece : surfaces->pieces()) {
+  for (const TreeSurfaces::Piece& piece : surfaces->pieces) {
     const std::vector<SurfaceSpec>& specs = world.assembly().spec(piece.site.body).surfaces;
     if (std::none_of(specs.begin(), specs.end(), needs_thin_air)) continue;
     return Warning{"", world.assembly().place_of(piece.site.body) + "/surfaces",

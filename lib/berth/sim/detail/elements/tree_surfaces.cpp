@@ -78,18 +78,18 @@ TreeSurfaces::TreeSurfaces(BodySkins& skins, std::span<const std::size_t> items,
   for (const std::size_t item : items) {
     auto& [body, skin, temperatures] = skins.all()[item];
     const Site at = layout.site(body);
-    pieces_.push_back({at, &skin, at.X_LS.orientation.matrix(), hidden_.size(), layout.states().size()});
+    const Matrix3d R_LS = at.X_LS.orientation.matrix();
+    pieces.push_back({at, &skin, R_LS, hidden_.size(), layout.states().size(), R_LS != Matrix3d::Identity()});
     for (double& temperature : temperatures) layout.add_state(temperature, least_temperature_scale, "temperature", "K");
     const bool in_air = skin.meets_air() && layout.environment().has_air();
-    traits_.reads_density = traits_.reads_density || in_air;
-    traits_.reads_gas = traits_.reads_gas || (in_air && skin.reads_gas());
-    traits_.reads_light = traits_.reads_light || skin.meets_light();
+    reads_density = reads_density || in_air;
+    reads_gas = reads_gas || (in_air && skin.reads_gas());
+    reads_light = reads_light || skin.meets_light();
     is_one_link_ = is_one_link_ && at.link == site().link;
     if (!shading) continue;
-    poses_.push_back({&skin, pieces_.back().R_LS, at.X_LS.position});
+    poses_.push_back({&skin, R_LS, at.X_LS.position});
     hidden_.resize(hidden_.size() + skin.face_count());
   }
-  traits_.acts = traits_.reads_density || traits_.reads_light;
   if (!shading) return;
   if (is_one_link_ && shading->resolution > 0) {
     table_ = skins.table_for(site().tree->root(), poses_, shading->resolution);
@@ -100,10 +100,10 @@ TreeSurfaces::TreeSurfaces(BodySkins& skins, std::span<const std::size_t> items,
 
 void TreeSurfaces::shade(const Vector3d& toward) {
   if (hidden_.empty()) return;
-  if (is_one_link_) return cast(pieces_[0].in_link(toward), false);
+  if (is_one_link_) return cast(in_link(pieces[0], toward), false);
   bool has_moved = false;
-  for (std::size_t i = 0; i < pieces_.size(); ++i) {
-    const Piece& piece = pieces_[i];
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const Piece& piece = pieces[i];
     const Link& link = Stage::link_of(piece.site);
     const PlacedSkin pose{piece.skin, link.axes * piece.R_LS,
                           sum(link.origin, times(link.axes, piece.site.X_LS.position))};
@@ -121,21 +121,21 @@ void TreeSurfaces::cast(const Vector3d& toward, bool has_moved) {
 double TreeSurfaces::projected_area(const Assembly& assembly, std::size_t top, const Vector3d& toward) {
   shade(toward);
   double area = 0;
-  for (const Piece& piece : pieces_) {
+  for (const Piece& piece : pieces) {
     std::optional<std::size_t> above = assembly.parent(top) ? piece.site.body : top;
     while (above && *above != top) above = assembly.parent(*above);
-    if (above) area += piece.skin->projected_area(piece.in_structure(piece.in_link(toward)), hidden_of(piece));
+    if (above) area += piece.skin->projected_area(piece.in_structure(in_link(piece, toward)), hidden_of(piece));
   }
   return area;
 }
 
 double TreeSurfaces::temperature(Stage& stage, std::size_t body, std::size_t surface) {
   const Piece& piece =
-      *std::partition_point(pieces_.begin(), pieces_.end(), [&](const Piece& one) { return one.site.body < body; });
+      *std::partition_point(pieces.begin(), pieces.end(), [&](const Piece& one) { return one.site.body < body; });
   const Vector3d light = stage.light_pressure(piece.site), toward = -light.normalized();
   shade(toward);
-  return piece.skin->temperature(surface, light.norm(), piece.in_structure(piece.in_link(toward)), hidden_of(piece),
-                                 own(piece, stage.states().values));
+  return piece.skin->temperature(surface, light.norm(), piece.in_structure(in_link(piece, toward)), hidden_of(piece),
+                                 piece.own(stage.states().values));
 }
 
 }  // namespace berth::detail

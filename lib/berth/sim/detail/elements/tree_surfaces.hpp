@@ -36,51 +36,30 @@ class BodySkins {
 };
 
 /// `toward` is the unit vector to where the flow or the light comes from, or zero.
-class TreeSurfaces {
+class TreeSurfaces : public TreeSkins<double> {
  public:
-  /// One body's skin.
-  struct Piece {
-    Site site;
-    const Skin* skin;
-    Matrix3d R_LS;
-    std::size_t first_face, first_state;
-    bool is_turned = R_LS != Matrix3d::Identity();
-
-    /// From the link's axes to the structure's, and back.
-    [[nodiscard]] Vector3d in_structure(const Vector3d& v_L) const {
-      return is_turned ? transposed_times(R_LS, v_L) : v_L;
-    }
-    [[nodiscard]] Vector3d from_structure(const Vector3d& v_S) const { return is_turned ? times(R_LS, v_S) : v_S; }
-    [[nodiscard]] Vector3d in_link(const Vector3d& inertial) const {
-      return transposed_times(Stage::link_of(site).axes, inertial);
-    }
-  };
+  using Piece = SkinPiece<double>;
 
   /// `items` are those of `skins` that are in the tree, in order. It declares their temperatures.
   TreeSurfaces(BodySkins& skins, std::span<const std::size_t> items, Layout& layout);
 
-  [[nodiscard]] const Traits& traits() const { return traits_; }
-  /// In the order of their bodies.
-  [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
-  [[nodiscard]] const Site& site() const { return pieces_[0].site; }
+  /// It needs exact fields, since a tumble can magnify a change of 1e-8 in its torque a thousandfold in an orbit.
+  [[nodiscard]] Traits traits() const {
+    return {.acts = reads_density || reads_light,
+            .reads_density = reads_density,
+            .reads_light = reads_light,
+            .reads_gas = reads_gas,
+            .needs_exact_fields = true};
+  }
 
-  /// Casts the shadows that the loads below then take, from an inertial direction and as the tree now stands.
+  /// Casts the shadows that hidden_of() then gives, from an inertial direction and as the tree now stands.
   void shade(const Vector3d& toward);
   /// The same for a tree of one link, in that link's axes.
   void shade_link(const Vector3d& toward) {
     if (!hidden_.empty()) cast(toward, false);
   }
-
-  /// These two take and give vectors in the axes of the piece's link, and a torque about its origin.
-  [[nodiscard]] Wrenchd air_load(const Piece& piece, const Flow& flow, const Vector3d& toward,
-                                 const ElementStates& states) const {
-    return on_link(
-        piece, piece.skin->air_wrench(flow, piece.in_structure(toward), hidden_of(piece), own(piece, states.values)));
-  }
-  [[nodiscard]] Wrenchd light_load(const Piece& piece, double pressure, const Vector3d& toward,
-                                   const ElementStates& states) const {
-    return on_link(piece, piece.skin->light_wrench(pressure, piece.in_structure(toward), hidden_of(piece),
-                                                   own(piece, states.values), own(piece, states.rates)));
+  [[nodiscard]] Hidden hidden_of(const Piece& piece) const {
+    return hidden_.empty() ? Hidden() : Hidden(hidden_).subspan(piece.first_face, piece.skin->face_count());
   }
 
   /// Of a body and all below it, as seen from an inertial direction.
@@ -91,22 +70,11 @@ class TreeSurfaces {
   bool has_met_thick_air = false;  ///< See thick_air_warning().
 
  private:
-  template <class T>
-  [[nodiscard]] static std::span<T> own(const Piece& piece, T* states) {
-    return {states + piece.first_state, piece.skin->temperature_count()};
-  }
-  [[nodiscard]] static Wrenchd on_link(const Piece& piece, const Wrenchd& load) {
-    const Vector3d force = piece.from_structure(load.force);
-    return {force, sum(piece.from_structure(load.torque), cross(piece.site.X_LS.position, force))};
-  }
-  [[nodiscard]] Hidden hidden_of(const Piece& piece) const {
-    return hidden_.empty() ? Hidden() : Hidden(hidden_).subspan(piece.first_face, piece.skin->face_count());
+  [[nodiscard]] static Vector3d in_link(const Piece& piece, const Vector3d& inertial) {
+    return transposed_times(Stage::link_of(piece.site).axes, inertial);
   }
   void cast(const Vector3d& toward, bool has_moved);
 
-  std::vector<Piece> pieces_;
-  // A tumble can magnify a change of 1e-8 in its torque a thousandfold in an orbit.
-  Traits traits_{.acts = false, .needs_exact_fields = true};
   bool is_one_link_ = true;
 
   // These are not used without shading.

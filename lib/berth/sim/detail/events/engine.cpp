@@ -118,7 +118,12 @@ double Engine::next_instant() const {
   return next;
 }
 
-void Engine::advance_to(double target, Simulation& owner, bool once) { advance(target, 0, owner, once); }
+Offer* Engine::advance_to_pause(double target, Simulation& owner, bool offers) {
+  const Raised advancing(advancing_);
+  if (Offer* offer = move_towards(target, offers)) return offer;
+  do_what_is_due(owner);
+  return nullptr;
+}
 
 void Engine::advance_to_sum(double target, Simulation& owner) {
   const double steps = target > time() ? std::min(target / (target - time()), most_summed_steps) : 0;
@@ -127,7 +132,7 @@ void Engine::advance_to_sum(double target, Simulation& owner) {
     const double on_grid = std::round(target / step) * step;
     if (std::abs(on_grid - target) <= slack && on_grid > time()) target = on_grid;
   }
-  advance(target, slack, owner, false);
+  advance(target, slack, owner);
 }
 
 void Engine::step(double span, Simulation& owner) {
@@ -136,7 +141,7 @@ void Engine::step(double span, Simulation& owner) {
   advance_to_sum(std::min(time() + span, *scenario_.duration), owner);
 }
 
-void Engine::advance(double target, double slack, Simulation& owner, bool once) {
+void Engine::advance(double target, double slack, Simulation& owner) {
   if (advancing_) throw Error::input("", "", "a simulation cannot be advanced by its own controller or observer");
   if (failure_) throw Error(*failure_);
   require_controllers();
@@ -158,14 +163,16 @@ void Engine::advance(double target, double slack, Simulation& owner, bool once) 
     if (pacer_) pacer_->wait_for(time(), !earlier(time(), target) || has_call_due());
     do_what_is_due(owner);
     for (Observer* observer : observers_) observer->on_progress(owner);
-    if (once) return;
   }
 }
 
-void Engine::move_towards(double target) {
-  const double next = next_instant();
+Offer* Engine::move_towards(double target, bool offers) {
+  if (!world_.is_under_way()) {
+    const double next = next_instant();
+    world_.set_out(earlier(target, next) ? target : next, step_limit());
+  }
   try {
-    world_.advance(earlier(target, next) ? target : next, step_limit());
+    return world_.go_on(offers);
   } catch (const std::exception& error) {
     // The islands are no longer at one time, so nothing can follow.
     failure_ = Error::run(error.what()).in_file(scenario_.source);

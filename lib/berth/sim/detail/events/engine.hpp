@@ -25,8 +25,11 @@ class Engine {
 
   [[nodiscard]] static Engine& of(const Simulation& simulation) { return *simulation.engine_; }
 
-  /// `owner` is what controllers and observers are handed. With `once`, it goes no further than the next pause.
-  void advance_to(double target, Simulation& owner, bool once = false);
+  /// `owner` is what controllers and observers are handed.
+  void advance_to(double target, Simulation& owner) { advance(target, 0, owner); }
+  /// For a sweep, after a first advance_to(): goes towards a later time, no further than the next pause. It stops on
+  /// the way as World::go_on() does.
+  [[nodiscard]] Offer* advance_to_pause(double target, Simulation& owner, bool offers);
   /// For a target that may be a sum of equal steps: an instant that is within the sum's rounding is taken for it.
   void advance_to_sum(double target, Simulation& owner);
   /// The same by a span, which the duration may cut short.
@@ -86,8 +89,8 @@ class Engine {
   };
 
   [[nodiscard]] bool samples_end_steps() const;
-  void advance(double target, double slack, Simulation& owner, bool once);
-  void move_towards(double target);
+  void advance(double target, double slack, Simulation& owner);
+  Offer* move_towards(double target, bool offers = false);
   void do_what_is_due(Simulation& owner);
   void run_events(const Simulation& owner);
   void run_event(const EventQueue::Entry& entry, const Simulation& owner);

@@ -269,6 +269,7 @@ void World::fields(Fields& field) {
     }
     paused_.clear();
     flying_.clear();
+    way_.reset();
     for (std::size_t root = 0; root < trees_.size(); ++root) {
       islands_[root] = {};
       trees_[root].reset();

@@ -57,9 +57,13 @@ class World {
 
   // ---- Time, in world_steps.cpp
 
-  /// Goes on to `target`, or to where an island or a watch needs attention, or for as long as a pause can be put off.
-  /// No step passes `limit`.
-  void advance(double target, double limit);
+  /// Sets out for `target`, or for where an island or a watch needs attention, or for as long as a pause can be put
+  /// off. No step is to pass `limit`.
+  void set_out(double target, double limit);
+  /// Goes all of that way. If it `offers`, it stops for each step that the lanes could take, and must be called again
+  /// once they have answered.
+  [[nodiscard]] Offer* go_on(bool offers);
+  [[nodiscard]] bool is_under_way() const { return way_.has_value(); }
   /// Ends a step of the body's island at this time, so that a change that is likely then wastes no longer one.
   void expect_change(std::size_t body, double time);
   /// Sets the clock back to the last landing, once nothing flies.
@@ -71,9 +75,6 @@ class World {
   [[nodiscard]] std::optional<std::size_t> next_due() const;
   /// Unless this is called, a tree that flies alone may be found to have landed only at the next pause.
   void pause_at_landings();
-  /// The islands that will take plain fixed steps unseen until `target`, for somebody else to take.
-  void offer_legs(double target, double limit, std::vector<PlainLeg>& legs, std::vector<std::size_t>& roots);
-  void accept_leg(std::size_t root, const PlainLeg& done);
 
   // ---- Changing
 
@@ -138,6 +139,13 @@ class World {
     std::optional<CelestialBody> center;      // What its quantity was last about, if that follows its tree's centre.
   };
 
+  /// From one pause to the next.
+  struct Way {
+    double target = 0, limit = 0;
+    int watched_steps = 0;
+    double longest_step = 0, shortest_step = never;  // Of the quiet island in hand, and the least such of the others.
+  };
+
   [[nodiscard]] std::size_t key_of(std::size_t body) const { return keys_[assembly_.root(body)]; }
   // These two are in world_start.cpp.
   void start_trees(std::vector<Warning>& warnings);
@@ -146,8 +154,11 @@ class World {
   void loosen(std::size_t root);
   void install(std::vector<Tree*> trees);
   void schedule(std::size_t key);
-  void step(Island& island, double target, double limit) const;
-  void run_quiet_islands(double target, double limit);
+  void heed_islands();
+  [[nodiscard]] Offer* step(std::size_t key, double target, bool offers);
+  [[nodiscard]] Offer* run_watched_islands(bool offers);
+  [[nodiscard]] Offer* find_stride(bool offers);
+  [[nodiscard]] Offer* run_quiet_islands(bool offers);
 
   void list_watches(std::size_t key);
   void pause_watch(std::size_t index);
@@ -178,6 +189,7 @@ class World {
   std::vector<double> expected_changes_;  // By key, once there is one.
   bool pauses_at_landings_ = false;
   double stride_ = 0;  // How far the quiet islands can go between two pauses.
+  std::optional<Way> way_;
 
   std::deque<Watched> watches_;
   BodyIndex open_watches_;

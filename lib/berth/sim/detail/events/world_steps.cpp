@@ -35,13 +35,18 @@ void World::expect_change(std::size_t body, double time) {
   if (!earlier(now_, expected) || time < expected) expected = time;
 }
 
-void World::step(Island& island, double target, double limit) const {
-  if (const std::size_t key = island.trees()[0]->root(); key < expected_changes_.size()) {
-    if (earlier(island.reached(), expected_changes_[key])) limit = sooner(limit, expected_changes_[key]);
+Offer* World::step(std::size_t key, double target, bool offers) {
+  Island& island = *islands_[key].island;
+  island.set_watched(!islands_[key].watches.empty());
+  double limit = way_->limit;
+  if (key < expected_changes_.size() && earlier(island.reached(), expected_changes_[key])) {
+    limit = sooner(limit, expected_changes_[key]);
   }
+  if (Offer* offer = offers ? island.offer_step(target, limit) : nullptr) return offer;
   const bool was_coarse = island.audit().finding().has_value();
   island.step(target, limit);
   if (!was_coarse && island.audit().finding()) on_coarse_step(island);
+  return nullptr;
 }
 
 double World::next_review() const {
@@ -56,82 +61,68 @@ void World::review() {
   });
 }
 
-void World::advance(double target, double limit) {
-  const auto heed = [&] { target = sooner(sooner(target, due_.first_time()), passages_.first_time()); };
-  heed();
-  if (!quiet_.empty() && earlier(now_, now_ + stride_)) target = sooner(target, now_ + stride_);
-  for (int steps = 0; earlier(watched_.first_time(), target); ++steps) {
-    if (steps >= steps_to_a_pause && earlier(now_, watched_.first_time())) {
-      target = watched_.first_time();
+void World::heed_islands() { way_->target = sooner(sooner(way_->target, due_.first_time()), passages_.first_time()); }
+
+void World::set_out(double target, double limit) {
+  way_ = {target, limit};
+  heed_islands();
+  if (!quiet_.empty() && earlier(now_, now_ + stride_)) way_->target = sooner(way_->target, now_ + stride_);
+}
+
+Offer* World::go_on(bool offers) {
+  if (Offer* offer = run_watched_islands(offers)) return offer;
+  if (Offer* offer = stride_ == 0 && !quiet_.empty() ? find_stride(offers) : nullptr) return offer;
+  if (Offer* offer = run_quiet_islands(offers)) return offer;
+  if (way_->shortest_step != never) stride_ = steps_to_a_pause * way_->shortest_step;
+  now_ = std::max(now_, way_->target);
+  way_.reset();
+  return nullptr;
+}
+
+Offer* World::run_watched_islands(bool offers) {
+  for (Way& way = *way_; earlier(watched_.first_time(), way.target); ++way.watched_steps) {
+    if (way.watched_steps >= steps_to_a_pause && earlier(now_, watched_.first_time())) {
+      way.target = watched_.first_time();
       break;
     }
     const std::size_t key = watched_.first_key();
-    Island& next = *islands_[key].island;
-    step(next, next.reached(), limit);
+    if (Offer* offer = step(key, watched_.first_time(), offers)) return offer;
     schedule(key);
     for (const std::size_t index : islands_[key].watches) follow_watch(index);
-    heed();
+    heed_islands();
   }
-  if (stride_ == 0 && !quiet_.empty()) {
-    // Nothing is known of their steps yet, so each takes one.
-    while (!earlier(now_, quiet_.first_time()) && earlier(now_, target)) {
-      const std::size_t key = quiet_.first_key();
-      step(*islands_[key].island, now_, limit);
-      schedule(key);
-    }
-    target = sooner(target, quiet_.first_time());
-    stride_ = steps_to_a_pause * (target - now_);
-  }
-  run_quiet_islands(target, limit);
-  now_ = std::max(now_, target);
+  return nullptr;
 }
 
-void World::run_quiet_islands(double target, double limit) {
-  double shortest = never;
-  while (earlier(quiet_.first_time(), target)) {
+/// Nothing is known of the quiet islands' steps yet, so each takes one.
+Offer* World::find_stride(bool offers) {
+  while (!earlier(now_, quiet_.first_time()) && earlier(now_, way_->target)) {
     const std::size_t key = quiet_.first_key();
-    Island& next = *islands_[key].island;
-    double longest = 0;
-    do {
-      step(next, target, limit);
-      longest = std::max(longest, next.reached() - next.began());
-    } while (!next.landing() && earlier(next.reached(), target));
-    shortest = std::min(shortest, longest);
+    if (Offer* offer = step(key, now_, offers)) return offer;
     schedule(key);
   }
-  if (shortest != never) stride_ = steps_to_a_pause * shortest;
+  way_->target = sooner(way_->target, quiet_.first_time());
+  stride_ = steps_to_a_pause * (way_->target - now_);
+  return nullptr;
+}
+
+/// An island stays the first in the timetable until it has caught up.
+Offer* World::run_quiet_islands(bool offers) {
+  for (Way& way = *way_; earlier(quiet_.first_time(), way.target);) {
+    const std::size_t key = quiet_.first_key();
+    const Island& next = *islands_[key].island;
+    do {
+      if (Offer* offer = step(key, way.target, offers)) return offer;
+      way.longest_step = std::max(way.longest_step, next.reached() - next.began());
+    } while (!next.landing() && earlier(next.reached(), way.target));
+    way.shortest_step = std::min(way.shortest_step, std::exchange(way.longest_step, 0));
+    schedule(key);
+  }
+  return nullptr;
 }
 
 std::optional<std::size_t> World::next_due() const {
   return earlier(now_, due_.first_time()) ? std::nullopt : std::optional(due_.first_key());
-}
-
-void World::offer_legs(double target, double limit, std::vector<PlainLeg>& legs, std::vector<std::size_t>& roots) {
-  // Filling and emptying a lane costs about as much as a few steps do.
-  constexpr std::int64_t fewest_steps = 16;
-  target = sooner(target, due_.first_time());
-  if (!watched_.empty() || !earlier(now_, target)) return;
-  for (const std::size_t root : flying_) {
-    Island& next = island(root);
-    // Steps that lead back to the grid, or up to and through an audit, are the island's own to take. Audits crowd only
-    // at the start and after a sudden change.
-    constexpr int most_own_legs = 8;
-    std::optional<PlainLeg> leg = next.plain_leg(target, limit);
-    for (int own = 0; own < most_own_legs && leg && leg->leg.count < fewest_steps; ++own) {
-      if (!earlier(next.reached(), target) || next.landing()) break;
-      step(next, leg->leg.count > 0 ? leg->leg.time(leg->leg.count + 1) : next.reached(), limit);
-      schedule(root);
-      leg = next.plain_leg(target, limit);
-    }
-    if (!leg || leg->leg.count < fewest_steps) continue;
-    legs.push_back(*leg);
-    roots.push_back(root);
-  }
-}
-
-void World::accept_leg(std::size_t root, const PlainLeg& done) {
-  island(root).accept(done);
-  schedule(root);
 }
 
 }  // namespace berth::detail

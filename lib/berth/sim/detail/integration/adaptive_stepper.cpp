@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -45,14 +46,63 @@ void AdaptiveStepper::forget() {
 }
 
 double AdaptiveStepper::step(double begin, double limit, const SystemState& from, SystemState& to) {
+  if (!step_) open_step(begin, limit, from);
+  while (!step_->has_passed) {
+    const double h = step_->end - begin;
+    if (formula_ == Formula::adams) {
+      close_try(adams_->try_step(equations_, configuration_, begin, h, from, to));
+    } else {
+      if (!std::exchange(step_->has_first_slope, true)) start(begin, from);
+      close_try(passes(take(begin, h, from, to)));
+    }
+  }
+  return std::exchange(step_, std::nullopt)->end;
+}
+
+bool AdaptiveStepper::offer_try(double begin, double limit, const SystemState& from, SystemState& to, Offer& offer) {
+  const Offer::Answer answer = std::exchange(offer.answer, Offer::Answer::none);
+  if (!step_) open_step(begin, limit, from);
+  if (answer == Offer::Answer::taken && formula_ == Formula::adams) {
+    close_try(adams_->judge_step(offer.leg.h, offer.errors));
+  } else if (answer == Offer::Answer::taken) {
+    slopes_ = offer.polynomial.empty() ? Slopes::none : Slopes::ready_to_interpolate;
+    close_try(passes(offer.error));
+  }
+  if (step_->has_passed || answer == Offer::Answer::declined || formula_ == Formula::radau) return false;
+  offer.from = &from;
+  offer.to = &to;
+  offer.leg = {begin, 0, 1, step_->end - begin};
+  if (formula_ == Formula::adams) {
+    adams_->describe_step(offer);
+  } else {
+    offer.formula = Offer::Formula::dop853;
+    offer.tolerance = spec_.tolerance;
+    offer.polynomial = step_->wants_dense_output ? dop853_.polynomial() : std::span<double>();
+  }
+  return true;
+}
+
+void AdaptiveStepper::open_step(double begin, double limit, const SystemState& from) {
   const double longest = std::min(equations_.longest_step(from), configuration_.longest_step(from.v));
   h_ = std::min({h_, spec_.max_step, longest});
   if (formula_ == Formula::dop853) try_other_formula(begin, limit - begin, longest, from);
-  for (++steps_;; give_up()) {
-    const std::optional<double> end =
-        formula_ == Formula::adams ? adams_step(begin, limit, longest, from, to) : one_step(begin, limit, from, to);
-    if (end) return *end;
+  ++steps_;
+  step_ = {begin, limit, longest, std::exchange(was_read_, false)};
+  plan_try();
+}
+
+void AdaptiveStepper::plan_try() {
+  while (!(formula_ == Formula::adams ? plan_adams_try() : plan_one_step_try())) {
+    give_up();
+    step_ = {step_->begin, step_->limit, step_->longest, step_->wants_dense_output};
   }
+}
+
+void AdaptiveStepper::close_try(bool has_passed) {
+  step_->has_passed = has_passed;
+  if (has_passed) return;
+  ++step_->failures;
+  plan_try();
 }
 
 /// How many of DOP853's steps cost as much as one of Radau's.
@@ -67,7 +117,7 @@ void AdaptiveStepper::try_other_formula(double begin, double room, double longes
   if (steps_ < least_adams_wait * patience_) return;
   const OtherFormula other = equations_.other_formula();
   if (other == OtherFormula::multistep && room >= 12 * h_) {
-    adams_.emplace().start(equations_, begin, from, spec_.tolerance, h_);
+    adams_.emplace(equations_, begin, from, spec_.tolerance, h_);
     formula_ = Formula::adams;
     explicit_h_ = h_;
     steps_ = 0;
@@ -91,19 +141,16 @@ void AdaptiveStepper::give_up() {
   steps_ = 0;
 }
 
-std::optional<double> AdaptiveStepper::adams_step(double begin, double limit, double longest, const SystemState& from,
-                                                  SystemState& to) {
+/// False if Adams's formula no longer pays.
+bool AdaptiveStepper::plan_adams_try() {
   // It is judged once, when it has had time to find its step: one costs about a fifth of one of DOP853's.
   constexpr std::int64_t judged_step = 60;
   constexpr int most_tries = 3;
-  for (int attempt = 0; attempt < most_tries; ++attempt) {
-    const double h = adams_->step_size(std::min(spec_.max_step, longest / 2));
-    if (steps_ == judged_step && h < explicit_h_ / 6) break;
-    if (!earlier(begin, begin + h / 8) || (steps_ > judged_step && h < duration_ / limits::steps)) break;
-    const double end = limit - begin < 2 * h ? end_of_equal_step(begin, limit, h) : begin + h;
-    if (adams_->try_step(equations_, configuration_, begin, end - begin, from, to)) return end;
-  }
-  return std::nullopt;
+  const double begin = step_->begin, h = adams_->step_size(std::min(spec_.max_step, step_->longest / 2));
+  if (step_->failures == most_tries || (steps_ == judged_step && h < explicit_h_ / 6)) return false;
+  if (!earlier(begin, begin + h / 8) || (steps_ > judged_step && h < duration_ / limits::steps)) return false;
+  step_->end = step_->limit - begin < 2 * h ? end_of_equal_step(begin, step_->limit, h) : begin + h;
+  return true;
 }
 
 void AdaptiveStepper::start(double begin, const SystemState& from) {
@@ -127,27 +174,29 @@ bool AdaptiveStepper::is_inherited(double error, double longer_error) const {
   return formula_ == Formula::radau && steps_ > 1 && error < greatest && error > 0.7 * longer_error;
 }
 
-/// Nothing if Radau's formula no longer pays.
-std::optional<double> AdaptiveStepper::one_step(double begin, double limit, const SystemState& from, SystemState& to) {
+/// False if Radau's formula no longer pays.
+bool AdaptiveStepper::plan_one_step_try() {
+  if (formula_ == Formula::radau && h_ < radau_price() * explicit_h_) return false;
+  refuse_collapse(step_->begin, step_->error, step_->limit);
+  step_->end = end_of_equal_step(step_->begin, step_->limit, h_);
+  return true;
+}
+
+/// Judges a try of DOP853 or of Radau's formula, and sets the length of the next.
+bool AdaptiveStepper::passes(double error) {
   // The usual controller of an eighth-order method: aim a little under the tolerance, and never change h wildly.
   constexpr double safety = 0.9, least_factor = 0.2, greatest_factor = 6;
-  double error = 0;
-  for (bool rejected = false;; rejected = true) {
-    if (formula_ == Formula::radau && h_ < radau_price() * explicit_h_) return std::nullopt;
-    if (!rejected) start(begin, from);
-    refuse_collapse(begin, error, limit);
-    const double end = end_of_equal_step(begin, limit, h_), h = end - begin;
-    const double longer_error = std::exchange(error, take(begin, h, from, to));
-    if (rejected && is_inherited(error, longer_error)) return end;
-    const double factor = std::clamp(safety / std::sqrt(std::sqrt(std::sqrt(error))), least_factor, greatest_factor);
-    if (error > 1) {
-      h_ = h * factor;
-      continue;
-    }
-    // A step that the limit cut short, and that went easily, says nothing against the longer one.
-    h_ = rejected ? h * std::min(factor, 1.0) : std::max(h * factor, factor > 1 ? h_ : 0);
-    return end;
+  const bool has_failed = step_->failures > 0;
+  const double h = step_->end - step_->begin, longer_error = std::exchange(step_->error, error);
+  if (has_failed && is_inherited(error, longer_error)) return true;
+  const double factor = std::clamp(safety / std::sqrt(std::sqrt(std::sqrt(error))), least_factor, greatest_factor);
+  if (error > 1) {
+    h_ = h * factor;
+    return false;
   }
+  // A step that the limit cut short, and that went easily, says nothing against the longer one.
+  h_ = has_failed ? h * std::min(factor, 1.0) : std::max(h * factor, factor > 1 ? h_ : 0);
+  return true;
 }
 
 void AdaptiveStepper::refuse_collapse(double begin, double error, double limit) {
@@ -175,6 +224,7 @@ void AdaptiveStepper::retake(double begin, double end, const SystemState& from, 
 
 void AdaptiveStepper::interpolate(double begin, double end, double time, const SystemState& from, SystemState& at) {
   const double fraction = (time - begin) / (end - begin);
+  was_read_ = true;
   if (formula_ == Formula::adams) return adams_->interpolate(fraction, from, at);
   if (slopes_ == Slopes::none) retake(begin, end, from, at);
   if (formula_ == Formula::radau) return radau_->interpolate(fraction, from, at);

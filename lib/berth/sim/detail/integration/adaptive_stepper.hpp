@@ -30,6 +30,9 @@ class AdaptiveStepper {
   /// Gives the step's end, which is not past `limit`. Throws a run error if the state stops being finite or the step
   /// collapses.
   [[nodiscard]] double step(double begin, double limit, const SystemState& from, SystemState& to);
+  /// Lets the lanes make the next try of that step, after taking in their answer to the last. False once it is step()
+  /// that must be called, with the same arguments.
+  [[nodiscard]] bool offer_try(double begin, double limit, const SystemState& from, SystemState& to, Offer& offer);
   /// Takes the last step again, to another end.
   void retake(double begin, double end, const SystemState& from, SystemState& to);
   /// The state at a time within the last step.
@@ -42,9 +45,23 @@ class AdaptiveStepper {
  private:
   enum class Formula : std::uint8_t { dop853, adams, radau };
 
-  [[nodiscard]] std::optional<double> adams_step(double begin, double limit, double longest, const SystemState& from,
-                                                 SystemState& to);
-  [[nodiscard]] std::optional<double> one_step(double begin, double limit, const SystemState& from, SystemState& to);
+  /// The step in hand, through all of its tries.
+  struct Step {
+    double begin = 0, limit = 0, longest = 0;
+    bool wants_dense_output = false;
+    double end = 0;    ///< Of the latest try.
+    int failures = 0;  ///< Of this formula, as are the next two.
+    double error = 0;
+    bool has_first_slope = false;
+    bool has_passed = false;
+  };
+
+  void open_step(double begin, double limit, const SystemState& from);
+  void plan_try();
+  [[nodiscard]] bool plan_adams_try();
+  [[nodiscard]] bool plan_one_step_try();
+  [[nodiscard]] bool passes(double error);
+  void close_try(bool has_passed);
   [[nodiscard]] double take(double begin, double h, const SystemState& from, SystemState& to);
   [[nodiscard]] bool is_inherited(double error, double longer_error) const;
   void start(double begin, const SystemState& from);
@@ -58,6 +75,7 @@ class AdaptiveStepper {
   const Configuration& configuration_;
   Equations& equations_;
   RungeKutta& dop853_;
+  std::optional<Step> step_;
   std::optional<Adams> adams_;
   std::unique_ptr<Radau> radau_;
   Formula formula_ = Formula::dop853;  // Of the last step.
@@ -66,6 +84,7 @@ class AdaptiveStepper {
   std::int64_t steps_ = 0;             // Since the formula changed.
   std::int64_t patience_ = 1;          // How many times the least wait comes before the next trial.
   std::int64_t crawling_steps_ = 0;
+  bool was_read_ = false;  // Within the last step, so the next is likely to be too.
   enum class Slopes : std::uint8_t { none, of_last_step, ready_to_interpolate } slopes_ = Slopes::none;
 };
 

@@ -16,8 +16,7 @@ Integrator::Integrator(const IntegratorSpec& spec, double duration, const Config
       previous_(configuration),
       state_(configuration),
       view_(configuration),
-      halved_(configuration),
-      last_velocity_(state_.v),
+      spare_(configuration),
       audit_(spec, duration, configuration) {}
 
 void Integrator::restart(double time) {
@@ -49,65 +48,12 @@ void Integrator::step(double target, double limit) {
   if (!state_.is_finite()) throw not_finite_error(end_);
 }
 
-Leg Integrator::quiet_leg(double target, double limit) const {
-  if (is_adaptive()) return {};
-  const std::int64_t here = count_until(end_, spec_.step);
-  Leg leg{0, here, 0, spec_.step};
-  if (!same_time(leg.time(0), end_) || equations_.needs_watching(state_)) return leg;
-  const std::int64_t last = std::min(count_until(std::min(target, limit), spec_.step) - 1, audit_.next_step());
-  leg.count = std::max<std::int64_t>(last - here, 0);
-  return leg;
-}
-
-void Integrator::fixed_step(double target, double limit) {
-  if (const Leg leg = quiet_leg(target, limit); leg.count > 0) {
-    const Taken taken = take(leg, state_);
-    count_steps(leg, taken.steps);
-    if (taken.sudden) audit_.hasten();
-  }
-  const Leg whole{0, count_until(end_, spec_.step), 1, spec_.step};
-  previous_ = state_;
-  begin_ = end_;
-  end_ = earlier(whole.time(1), limit) ? whole.time(1) : limit;
-  const bool is_whole = same_time(begin_, whole.time(0)) && same_time(end_, whole.time(1));
-  const bool sudden = take(is_whole ? whole : Leg{begin_, 0, 1, end_ - begin_}, state_).sudden;
-  if (whole.first >= audit_.next_step() && state_.is_finite()) audit_step();
-  if (sudden) audit_.hasten();
-}
-
-Taken Integrator::take(const Leg& leg, SystemState& state) {
-  if (const std::optional<Taken> taken = equations_.take_own_steps(leg, state)) return *taken;
-  Taken taken;
-  do {
-    const double t = leg.time(taken.steps++);
-    last_velocity_ = state.v;
-    if (spec_.method == IntegratorSpec::Method::semi_implicit_euler) {
-      method_.semi_implicit_euler_step(t, leg.h, state);
-    } else {
-      method_.start(t, state);
-      method_.step(spec_.method == IntegratorSpec::Method::rk4 ? tableau::rk4 : tableau::midpoint, t, leg.h, state,
-                   state);
-    }
-    taken.sudden = audit_.is_sudden(last_velocity_, state.v);
-  } while (taken.steps < leg.count && !taken.sudden && !equations_.needs_watching(state));
-  return taken;
-}
-
-/// Of a step of h from begin(), by comparing it with two of half the length.
-double Integrator::halving_error(double h) {
-  view_ = halved_ = previous_;
-  if (h == end_ - begin_) {
-    view_ = state_;
-  } else {
-    take({begin_, 0, 1, h}, view_);
-  }
-  take({begin_, 0, 1, h / 2}, halved_);
-  take({begin_ + h / 2, 0, 1, h / 2}, halved_);
-  return audit_.error(previous_, view_, halved_);
-}
-
-void Integrator::audit_step() {
-  audit_.judge(begin_, end_ - begin_, [this](double h) { return halving_error(h); });
+Offer* Integrator::offer_step(double target, double limit) {
+  view_time_ = never;
+  offer_.configuration = &configuration_;
+  const bool offers =
+      is_adaptive() ? adaptive_.offer_try(end_, limit, state_, view_, offer_) : offer_fixed_steps(target, limit);
+  return offers ? &offer_ : nullptr;
 }
 
 void Integrator::retake(double time, SystemState& to) {
@@ -116,7 +62,7 @@ void Integrator::retake(double time, SystemState& to) {
   if (is_adaptive()) {
     adaptive_.retake(begin_, time, previous_, to);
   } else {
-    take({begin_, 0, 1, time - begin_}, to);
+    retake_fixed_steps(time, to);
   }
 }
 
@@ -147,6 +93,7 @@ void Integrator::fields(Fields& field) {
   field("audit", audit_);
   if (!field.reading()) return;
   Archive::require(begin_ >= 0 && begin_ <= end_ && !earlier(duration_, end_));
+  spare_step_ = -1;
   view_time_ = never;
 }
 

@@ -8,7 +8,7 @@
 namespace berth::detail {
 
 /// It keeps its last step, from begin() to end(), and gives the state anywhere in it without disturbing the steps to
-/// come.
+/// come. Where the equations allow, that last step is a span of several fixed ones.
 class Integrator {
  public:
   /// `duration` is that of the whole run, against which a step counts as having collapsed.
@@ -27,14 +27,14 @@ class Integrator {
   /// Whether its last step is so long against the motion that a search must take it in two pieces.
   [[nodiscard]] bool took_long_step() const { return is_adaptive() && !adaptive_.took_short_step(); }
 
-  /// Takes a step that does not pass `limit`. A fixed-step method first takes quiet_leg(). Throws a run error if the
-  /// state stops being finite or the step collapses.
+  /// Takes a step that does not pass `limit`. A fixed-step method first takes all but the last of the whole steps
+  /// that reach `target`, if they can go by unseen. Throws a run error if the state stops being finite or the step
+  /// collapses.
   void step(double target, double limit);
 
-  /// The whole fixed steps from end() that can go by unseen: all but the last of those that reach `target`.
-  [[nodiscard]] Leg quiet_leg(double target, double limit) const;
-  /// Moves the clock over the first steps of a leg, which state() has been taken through.
-  void count_steps(const Leg& leg, std::int64_t taken) { restart(leg.time(taken)); }
+  /// Lets the lanes of a sweep do the work of that step. Call it again once they have answered, and when it gives
+  /// nothing call step(), all with the same arguments and with nothing else between.
+  [[nodiscard]] Offer* offer_step(double target, double limit);
 
   /// The state at a time in the last step. The reference is good until the next call.
   [[nodiscard]] const SystemState& at(double time);
@@ -50,10 +50,16 @@ class Integrator {
   void fields(Fields& field);
 
  private:
+  // These are in fixed_steps.cpp.
+  [[nodiscard]] Leg quiet_leg(double target, double limit) const;
+  void count_steps(const Leg& leg, const Taken& taken);
+  [[nodiscard]] Leg last_leg(double limit) const;
   void fixed_step(double target, double limit);
+  [[nodiscard]] bool offer_fixed_steps(double target, double limit);
+  void retake_fixed_steps(double time, SystemState& to);
   Taken take(const Leg& leg, SystemState& state);
   [[nodiscard]] double halving_error(double h);
-  void audit_step();
+
   void retake(double time, SystemState& to);
 
   IntegratorSpec spec_;
@@ -63,10 +69,13 @@ class Integrator {
   RungeKutta method_;
   AdaptiveStepper adaptive_;
   SystemState previous_, state_, view_;  // At begin(), at end(), and at view_time_.
-  SystemState halved_;
-  VectorXd last_velocity_;
+  SystemState spare_;                    // For an audit, or else at `spare_step_` within a span.
+  std::int64_t spare_step_ = -1;
   StepAudit audit_;
   double begin_ = 0, end_ = 0, view_time_ = never;
+  Offer offer_;
+  std::optional<Leg> offered_last_leg_;  // Once the lanes have taken all that they will of the quiet leg.
+  Taken taken_in_lanes_;                 // Of that last leg, into the view.
 };
 
 }  // namespace berth::detail

@@ -47,8 +47,8 @@ double Radau::cost(Eigen::Index size) {
 
 void Radau::take_slope(double t, const SystemState& from, const double* change, double* slope) {
   for (Eigen::Index i = 0; i < size_; ++i) trial_.v[i] = from.v[i] + change[size_ + i];
-  configuration_.displace(from.q, change, trial_.v, trial_.q, slope);
-  equations_.accelerate(t, trial_.q, trial_.v, VectorXd::Map(slope + size_, size_));
+  configuration_.displace(from.q.data(), change, trial_.v.data(), trial_.q.data(), slope);
+  equations_.accelerate(t, trial_, slope + size_);
 }
 
 void Radau::start(double t, const SystemState& from) {

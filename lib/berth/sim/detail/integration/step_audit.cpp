@@ -34,20 +34,6 @@ void StepAudit::hasten() {
   if (!finding_) next_step_ = 0;
 }
 
-bool StepAudit::is_sudden(const VectorXd& before, const VectorXd& after) const {
-  for (std::size_t i = 0; i < peak_velocities_.size(); ++i) {
-    const Configuration::Block& block = configuration_.blocks()[i];
-    double change = 0, size = 0;
-    for (Eigen::Index j = block.velocity; j < block.velocity + block.size; ++j) {
-      change += (after[j] - before[j]) * (after[j] - before[j]);
-      size += after[j] * after[j];
-    }
-    const double least = std::max(block.least_velocity, peak_velocities_[i]);
-    if (detail::is_sudden(change, size, least * least)) return true;
-  }
-  return false;
-}
-
 double StepAudit::error(const SystemState& from, const SystemState& whole, const SystemState& halved) {
   if (!whole.is_finite() || !halved.is_finite()) return 1;
   double worst = 0;

@@ -25,7 +25,8 @@ class StepAudit {
   /// The count of the next step to be checked.
   [[nodiscard]] std::int64_t next_step() const { return next_step_; }
   void hasten();
-  [[nodiscard]] bool is_sudden(const VectorXd& before, const VectorXd& after) const;
+  /// By block, as is_sudden() takes them.
+  [[nodiscard]] const double* peak_velocities() const { return peak_velocities_.data(); }
 
   /// The worst of any block, as a share of its size.
   [[nodiscard]] double error(const SystemState& from, const SystemState& whole, const SystemState& halved);
@@ -47,7 +48,7 @@ class StepAudit {
   double tolerance_;
   std::int64_t next_step_ = 0;
   double sum_ = 0, last_error_ = 0, last_time_ = 0;
-  std::vector<double> peak_velocities_;  // By block.
+  std::vector<double> peak_velocities_;
   std::optional<Finding> finding_;
 };
 

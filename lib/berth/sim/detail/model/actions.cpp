@@ -64,7 +64,11 @@ ActionWords words_for(const SwitchLaw& change) {
 }  // namespace
 
 std::string_view kind_of(const Action& action) {
-  return std::visit([](const auto& what) { return words_for(what).kind; }, action);
+  const auto kind = [](const auto& what) {
+    static const std::string_view of_its_type = words_for(what).kind;
+    return of_its_type;
+  };
+  return std::visit(kind, action);
 }
 
 std::string summary_of(const Action& action) {
@@ -77,9 +81,10 @@ std::string place_of_action(const Scenario& scenario, std::size_t event) {
 
 std::vector<std::size_t> bodies_named(const Action& action, const Assembly& assembly, const std::string& place) {
   std::vector<std::size_t> bodies;
+  bodies.reserve(2);
   std::visit(
       [&](const auto& what) {
-        if constexpr (requires { what.body; }) bodies.push_back(assembly.find(what.body, place + "/body"));
+        if constexpr (requires { what.body; }) bodies.push_back(assembly.find(what.body, place, "/body"));
         if constexpr (requires { what.thruster; }) {
           bodies.push_back(
               assembly.equipment().find(EquipmentTable::Kind::thruster, what.thruster, place + "/thruster").body);
@@ -87,12 +92,12 @@ std::vector<std::size_t> bodies_named(const Action& action, const Assembly& asse
       },
       action);
   if (const auto* attach = std::get_if<Attach>(&action)) {
-    bodies.push_back(assembly.find(attach->to, place + "/to"));
-    if (!attach->point.empty()) static_cast<void>(assembly.point(bodies[0], attach->point, place + "/point"));
-    if (!attach->to_point.empty()) static_cast<void>(assembly.point(bodies[1], attach->to_point, place + "/to_point"));
+    bodies.push_back(assembly.find(attach->to, place, "/to"));
+    if (!attach->point.empty()) static_cast<void>(assembly.point(bodies[0], attach->point, place, "/point"));
+    if (!attach->to_point.empty()) static_cast<void>(assembly.point(bodies[1], attach->to_point, place, "/to_point"));
   }
   if (const auto* detach = std::get_if<Detach>(&action)) {
-    if (!detach->from.empty()) bodies.push_back(assembly.find(detach->from, place + "/from"));
+    if (!detach->from.empty()) bodies.push_back(assembly.find(detach->from, place, "/from"));
     static_cast<void>(assembly.spot(bodies[0], detach->point, place + "/point"));
   }
   if (const auto* drive = std::get_if<DriveWheel>(&action)) {
@@ -102,7 +107,7 @@ std::vector<std::size_t> bodies_named(const Action& action, const Assembly& asse
     bodies.push_back(assembly.equipment().find(EquipmentTable::Kind::tank, change->tank, place + "/tank").body);
   }
   if (const auto* change = std::get_if<SetState>(&action); change != nullptr && !change->state.relative_to.empty()) {
-    bodies.push_back(assembly.find(change->state.relative_to, place + "/relative_to"));
+    bodies.push_back(assembly.find(change->state.relative_to, place, "/relative_to"));
   }
   if (const auto* drive = std::get_if<DriveTorquer>(&action))
     bodies.push_back(find_torquer(assembly.scenario(), drive->torquer, place + "/torquer").body);

@@ -117,20 +117,21 @@ std::string Assembly::place_of(std::size_t body) const {
   return spec(body).place.empty() ? fmt::format("/bodies/{}", body) : spec(body).place;
 }
 
-std::size_t Assembly::find(std::string_view name, const std::string& place) const {
+std::size_t Assembly::find(std::string_view name, const std::string& place, const char* key) const {
   if (const auto found = by_name_.find(name); found != by_name_.end()) return found->second;
   std::vector<std::string_view> names;
   for (const BodySpec& body : scenario_->bodies) names.emplace_back(body.name);
-  throw Error::input("", place, "there is no body named " + in_quotes(name) + suggestion(name, names));
+  throw Error::input("", place + key, "there is no body named " + in_quotes(name) + suggestion(name, names));
 }
 
-const Posed& Assembly::point(std::size_t body, const std::string& name, const std::string& place) const {
+const Posed& Assembly::point(std::size_t body, const std::string& name, const std::string& place,
+                             const char* key) const {
   const auto& points = spec(body).points;
   if (const auto found = points.find(name); found != points.end()) return found->second;
   std::vector<std::string_view> names;
   names.reserve(points.size());
   for (const auto& entry : points) names.emplace_back(entry.first);
-  throw Error::input("", place,
+  throw Error::input("", place + key,
                      fmt::format("the body {} has no point named {}{}", quoted_name(body), in_quotes(name),
                                  names.empty() ? "; it has no 'points' at all" : suggestion(name, names)));
 }

@@ -75,8 +75,10 @@ class Assembly {
   [[nodiscard]] const BodySpec& spec(std::size_t body) const { return scenario_->bodies[body]; }
   [[nodiscard]] std::string quoted_name(std::size_t body) const;
   [[nodiscard]] std::string place_of(std::size_t body) const;
-  [[nodiscard]] std::size_t find(std::string_view name, const std::string& place) const;
-  [[nodiscard]] const Posed& point(std::size_t body, const std::string& name, const std::string& place) const;
+  /// These two refuse a name at `place` followed by `key`, which are joined only then.
+  [[nodiscard]] std::size_t find(std::string_view name, const std::string& place, const char* key = "") const;
+  [[nodiscard]] const Posed& point(std::size_t body, const std::string& name, const std::string& place,
+                                   const char* key = "") const;
   [[nodiscard]] std::optional<Vector3d> spot(std::size_t body, const Spot& spot, const std::string& place) const;
   /// A position has the structure's axes.
   [[nodiscard]] std::optional<Posed> spot_frame(std::size_t body, const Spot& spot, const std::string& place) const;

@@ -34,8 +34,8 @@ Posed Assembly::pose_asked(std::size_t body, std::size_t to, const Attach& attac
   if (attach.point.empty() && attach.to_point.empty()) {
     require_done(attach.pose.is_finite() ? Status::ok : Status::not_finite, place);
   } else {
-    link.mated_point = point(body, attach.point, place + "/point");
-    X_PB = mated_pose(point(to, attach.to_point, place + "/to_point"), *link.mated_point);
+    link.mated_point = point(body, attach.point, place, "/point");
+    X_PB = mated_pose(point(to, attach.to_point, place, "/to_point"), *link.mated_point);
     if (attach.keep_pose) X_PB = X_PB * attach.pose;
   }
   const bool welded = attach.joint.type == JointType::fixed;
@@ -64,7 +64,7 @@ void Assembly::join(std::size_t child, std::size_t parent, const Posed& X_PC, co
 }
 
 Assembly::Junction Assembly::plan(const Attach& attach, const std::string& place) const {
-  const std::size_t body = find(attach.body, place + "/body"), to = find(attach.to, place + "/to");
+  const std::size_t body = find(attach.body, place, "/body"), to = find(attach.to, place, "/to");
   Junction junction{root(to), root(body), to};
   if (junction.root == junction.child) {
     throw Error::input("", place,
@@ -87,9 +87,9 @@ Assembly::Junction Assembly::plan(const Attach& attach, const std::string& place
 }
 
 std::optional<Assembly::Junction> Assembly::plan(const Detach& detach, const std::string& place) const {
-  std::size_t child = find(detach.body, place + "/body");
+  std::size_t child = find(detach.body, place, "/body");
   if (!detach.from.empty()) {
-    const std::size_t from = find(detach.from, place + "/from");
+    const std::size_t from = find(detach.from, place, "/from");
     const auto just_below = [&](std::size_t above, std::size_t body) {
       std::optional<std::size_t> i = body;
       while (i && parent(*i) != above) i = parent(*i);
@@ -118,7 +118,7 @@ std::optional<Assembly::Junction> Assembly::plan(const Detach& detach, const std
 }
 
 Wrenchd Assembly::impulse(const Detach& detach, const Junction& cut, const std::string& place) const {
-  const std::size_t body = find(detach.body, place + "/body");
+  const std::size_t body = find(detach.body, place, "/body");
   const Posed X_CB = cut.X_RC.inverse() * placement(body).X_RS;
   const std::optional<Vector3d> given_point = spot(body, detach.point, place + "/point");
   if (detach.impulse == 0) return {};
@@ -171,7 +171,7 @@ void Assembly::edit(const Attach& attach, const std::string& place, bool must_fl
 }
 
 void Assembly::edit(const Hold& hold, const std::string& place, bool /*must_fly*/) {
-  const std::size_t body = find(hold.body, place + "/body");
+  const std::size_t body = find(hold.body, place, "/body");
   if (hold.frame == WorldFrame::lvlh) {
     throw Error::input("", place + "/to_frame", "a tree can be held only in 'inertial' or 'planet_fixed'");
   }
@@ -222,7 +222,7 @@ void Assembly::edit(const Detach& detach, const std::string& place, bool must_fl
 }
 
 void Assembly::edit(const Move& move, const std::string& place, bool must_fly) {
-  const std::size_t body = find(move.body, place + "/body");
+  const std::size_t body = find(move.body, place, "/body");
   if (!parent(body)) {
     throw Error::input("", place + "/body",
                        fmt::format("cannot move {}: at that time it is the root of its tree, with no parent to move on",
@@ -255,7 +255,7 @@ void Assembly::edit(const Move& move, const std::string& place, bool must_fly) {
 }
 
 void Assembly::edit(const SetMass& change, const std::string& place, bool must_fly) {
-  const std::size_t body = find(change.body, place + "/body");
+  const std::size_t body = find(change.body, place, "/body");
   const MassPropertiesd before = dry(body);
   MassPropertiesd after{change.mass.value_or(before.mass), change.center.value_or(before.center), before.inertia};
   if (change.inertia) after = change.inertia->properties(after.mass, after.center, spec(body).body_axes);
@@ -280,7 +280,7 @@ void Assembly::require_translation(std::size_t body, const std::string& place, s
 }
 
 void Assembly::edit(const DeltaV& change, const std::string& place, bool must_fly) {
-  const std::size_t body = find(change.body, place + "/body");
+  const std::size_t body = find(change.body, place, "/body");
   require_done(change.velocity.allFinite() ? Status::ok : Status::not_finite, place + "/velocity");
   require_translation(body, place, "velocity");
   if (!change.tank.empty()) burn_propellant(change, body, place, must_fly);
@@ -317,11 +317,11 @@ void Assembly::burn_propellant(const DeltaV& change, std::size_t body, const std
 }
 
 void Assembly::edit(const SwitchCenter& change, const std::string& place, bool /*must_fly*/) const {
-  require_translation(find(change.body, place + "/body"), place, "centre");
+  require_translation(find(change.body, place, "/body"), place, "centre");
 }
 
 void Assembly::edit(const SetState& change, const std::string& place, bool /*must_fly*/) const {
-  require_free(find(change.body, place + "/body"), place, "state");
+  require_free(find(change.body, place, "/body"), place, "state");
   if (change.sets_velocity) require_translation(find(change.body, place), place, "velocity");
   if (const std::size_t top = root(find(change.body, place)); change.sets_rate && !spec(top).rotates) {
     throw Error::input("", place + "/rate",

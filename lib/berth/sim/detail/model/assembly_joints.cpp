@@ -115,7 +115,7 @@ Attach Assembly::attach_given(std::size_t body) const {
   double ratio = 1, offset = 0;
   const JointSpec* led = &attach.joint;
   for (int steps = 0; led->mimic; ++steps) {
-    const std::size_t other = find(led->mimic->body, place + "/mimic/body");
+    const std::size_t other = find(led->mimic->body, place, "/mimic/body");
     const auto refuse = [&](const char* why) {
       throw Error::input("", place + "/mimic/body", fmt::format("{} {}", quoted_name(other), why));
     };
@@ -288,7 +288,7 @@ void Assembly::replace_joint(std::size_t body, const Mount& hung, const std::str
 }
 
 void Assembly::edit(const Lock& lock, const std::string& place, bool must_fly) {
-  const std::size_t body = leader(jointed(find(lock.body, place + "/body"), place + "/body")).first;
+  const std::size_t body = leader(jointed(find(lock.body, place, "/body"), place + "/body")).first;
   Mount hung = mount(body);
   hung.joint.locked = true;
   hung.joint.mimic.reset();
@@ -298,7 +298,7 @@ void Assembly::edit(const Lock& lock, const std::string& place, bool must_fly) {
 }
 
 void Assembly::edit(const Unlock& unlock, const std::string& place, bool must_fly) {
-  const std::size_t body = leader(jointed(find(unlock.body, place + "/body"), place + "/body")).first;
+  const std::size_t body = leader(jointed(find(unlock.body, place, "/body"), place + "/body")).first;
   Mount hung = mount(body);
   hung.joint.locked = false;
   replace_joint(body, hung, place, must_fly);
@@ -322,7 +322,7 @@ void Assembly::set_effort(std::size_t body, const JointVector& effort) {
 }
 
 void Assembly::edit(const Drive& drive, const std::string& place, bool must_fly) {
-  const std::size_t body = jointed(find(drive.body, place + "/body"), place + "/body");
+  const std::size_t body = jointed(find(drive.body, place, "/body"), place + "/body");
   Mount hung = mount(body);
   JointSpec& driven = hung.joint;
   const int count = freedoms(driven.type);
@@ -373,7 +373,7 @@ void Assembly::edit(const DriveWheel& drive, const std::string& place, bool /*mu
 }
 
 void Assembly::edit(const HoldAttitude& change, const std::string& place, bool /*must_fly*/) {
-  const std::size_t body = find(change.body, place + "/body");
+  const std::size_t body = find(change.body, place, "/body");
   check_hold(change.hold, spec(body).equipment.wheels, place);
   require_gimbal_for(change.hold, *scenario_, place);
   equipment_.give(body, own(body)).equipment.hold = change.hold;

@@ -17,8 +17,12 @@
 namespace berth::detail {
 namespace {
 
-void require_value(bool holds, double value, const std::string& place, std::string_view rule) {
-  if (!holds) throw Error::input("", place, fmt::format("{} {}", value, rule));
+template <class... Terms>
+void require_value(bool holds, double value, std::string_view place, fmt::format_string<Terms...> rule,
+                   Terms&&... terms) {
+  if (holds) return;
+  throw Error::input("", std::string(place),
+                     fmt::format("{} {}", value, fmt::format(rule, std::forward<Terms>(terms)...)));
 }
 
 void require_frame(WorldFrame frame, const std::string& place, Environment& environment) {
@@ -48,9 +52,8 @@ void check_stepping(const Scenario& scenario, std::vector<Warning>& warnings) {
   const double duration = *scenario.duration, every = sample_interval(scenario);
   const auto require_few = [&](double interval, double most, const char* place, const char* what) {
     require_value(interval > 0, interval, place, "must be greater than zero");
-    require_value(
-        duration / interval <= most, interval, place,
-        fmt::format("s makes {:.3g} {} in {} s, and the limit is {:g}", duration / interval, what, duration, most));
+    require_value(duration / interval <= most, interval, place, "s makes {:.3g} {} in {} s, and the limit is {:g}",
+                  duration / interval, what, duration, most);
   };
   if (integrator.method == IntegratorSpec::Method::adaptive) {
     // Rounding in the error estimate itself is a few epsilon.
@@ -122,8 +125,8 @@ void check_body(const Assembly& assembly, std::size_t index, Environment& enviro
   if (!body.state) return;
   require_frames(*body.state, place + "/state", environment);
   const double time = body.state->time, duration = *assembly.scenario().duration;
-  require_value(time >= 0 && time <= duration, time, place + "/state/time",
-                fmt::format("must be from 0 to the duration, {} s", duration));
+  require_value(time >= 0 && time <= duration, time, place + "/state/time", "must be from 0 to the duration, {} s",
+                duration);
 }
 
 /// A surface acts only while its body is a root, which one that starts attached becomes only by a detach.
@@ -228,7 +231,7 @@ void require_planet_for(const std::string& place, const Environment& environment
 double checked_duration(const Scenario& scenario) {
   if (!scenario.duration) throw Error::input("", "/duration", "the key 'duration' is required to run");
   require_value(*scenario.duration >= 0 && *scenario.duration <= limits::duration, *scenario.duration, "/duration",
-                fmt::format("must be from 0 to {:g} s", limits::duration));
+                "must be from 0 to {:g} s", limits::duration);
   return *scenario.duration;
 }
 

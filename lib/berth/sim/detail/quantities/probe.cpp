@@ -72,7 +72,7 @@ void require_needs(Needs needs, const std::string& place, Environment& environme
 
 ResolvedQuantity resolve_quantity(const QuantityRequest& request, World& world, const std::string& place) {
   const Assembly& assembly = world.assembly();
-  const std::size_t body = assembly.find(request.body, place + "/body");
+  const std::size_t body = assembly.find(request.body, place, "/body");
   const Catalog::Found found = world.catalog().find(request.body, request.name, place + "/quantity");
   const QuantitySet& set = *found.set;
   require_needs(set.needs, place, world.environment());
@@ -92,7 +92,7 @@ ResolvedQuantity resolve_quantity(const QuantityRequest& request, World& world, 
   if (request.about) world.environment().require_body(*request.about, place + "/about");
   if (is_relative) {
     if (request.to.empty()) subject = Subject::sampled(body, world.scenario().output, assembly);
-    if (!request.to.empty()) subject.to = assembly.find(request.to, place + "/to");
+    if (!request.to.empty()) subject.to = assembly.find(request.to, place, "/to");
     if (!subject.to)
       throw Error::input("", place, in_quotes(request.name) + " needs 'to', the body that it is relative to");
     subject.X_TG = assembly.spot_frame(*subject.to, request.to_point, place + "/to_point");
