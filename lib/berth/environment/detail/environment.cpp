@@ -398,11 +398,16 @@ Environment::Switches Environment::switches(double t, const Vector3d& r, bool dr
   return values;
 }
 
-bool Environment::has_air_break_between(double low, double high) const {
+std::pair<double, double> Environment::smooth_air_around(double radius) const {
   const double equator = ellipsoid_.equatorial_radius, pole = equator * (1 - ellipsoid_.flattening);
-  return models_->thermosphere &&
-         std::any_of(Thermosphere::break_heights.begin(), Thermosphere::break_heights.end(),
-                     [&](double edge) { return low <= equator + edge && high >= pole + edge; });
+  double floor = 0;
+  if (models_->thermosphere) {
+    for (const double edge : Thermosphere::break_heights) {
+      if (radius <= equator + edge) return {floor, pole + edge};
+      floor = equator + edge;
+    }
+  }
+  return {floor, std::numeric_limits<double>::infinity()};
 }
 
 double Environment::next_break(double t) const {

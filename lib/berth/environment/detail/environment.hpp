@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <berth/environment/detail/environment_constants.hpp>
@@ -106,8 +107,9 @@ class Environment : public EnvironmentConstants<double> {
   using Switches = std::array<double, 6>;
   [[nodiscard]] Switches switches(double t, const Vector3d& r, bool drag, bool radiation) const;
 
-  /// False if the density is sure to have no break in height between these distances from the centre.
-  [[nodiscard]] bool has_air_break_between(double low, double high) const;
+  /// The distances from the centre between which the density is sure to have no break in height. The first is under
+  /// `radius`, and so is the second if a break may lie there.
+  [[nodiscard]] std::pair<double, double> smooth_air_around(double radius) const;
   /// The first time after `t` at which the density jumps. Infinite if it never does.
   [[nodiscard]] double next_break(double t) const;
 

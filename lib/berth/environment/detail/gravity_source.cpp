@@ -36,8 +36,10 @@ Matrix3d GravitySource::gradient(double t, const Vector3d& r) const {
 double GravitySource::longest_step(const Vector3d& r, const Vector3d& v) const {
   if (!harmonics_) return std::numeric_limits<double>::infinity();
   // A wave of degree n weakens as (R / r)^n. By e^-20 it is lost in the rounding of the central term.
-  const double distance = r.norm(), weakening = std::log(distance / harmonics_->radius());
-  const double degree = std::min<double>(harmonics_->degree(), weakening > 0 ? 2 + 20 / weakening : HUGE_VAL);
+  const double distance = r.norm(), ratio = distance / harmonics_->radius();
+  double degree = harmonics_->degree();
+  // The logarithm is under ratio - 1, so near the body it need not be taken.
+  if ((degree - 2) * (ratio - 1) > 20) degree = std::min(degree, 2 + 20 / std::log(ratio));
   const double angular_speed = v.norm() / distance + std::abs(constants_of(body_).spin);
   // Two steps to a wave: with fewer, the error estimate of a method of order 8 is blind to it.
   return std::numbers::pi / (degree * angular_speed);

@@ -65,19 +65,23 @@ template <>
 [[gnu::flatten]] KernelSums sum_harmonics<this_vector_unit>(const KernelTable& table, double w_real, double w_imaginary,
                                                             double twice_u_rho, double rho_squared) {
   constexpr int lanes = orders_in_block;
-  // Entry j + 1 is w^j. Entry 0 is only ever multiplied by the order 0.
-  double real[lanes + 1] = {0, 1, w_real}, imaginary[lanes + 1] = {0, 0, w_imaginary};
-#pragma GCC unroll 8
-  for (int j = 2; j < lanes; ++j) {
-    const int a = j / 2 + 1, b = j - j / 2 + 1;
-    real[j + 1] = real[a] * real[b] - imaginary[a] * imaginary[b];
-    imaginary[j + 1] = real[a] * imaginary[b] + imaginary[a] * real[b];
+  // By squaring: w^(m - 1) and w^m for the first block, and what takes the second to the next block's first. For the
+  // order 0 the first is only ever multiplied by that order.
+  ComplexLanes below{table.unscale}, power = below, stride{1.0}, square{w_real, w_imaginary};
+#pragma GCC unroll 3
+  for (int bit = 0; 1 << bit < lanes; ++bit) {
+    // Entry m + 1 of a row is that binary digit of m.
+    static constexpr double digits[3][9] = {
+        {0, 0, 1, 0, 1, 0, 1, 0, 1}, {0, 0, 0, 1, 1, 0, 0, 1, 1}, {0, 0, 0, 0, 0, 1, 1, 1, 1}};
+    const auto times_square = [&](const ComplexLanes& so_far, int first) {
+      const auto is_set = Lanes::load_unaligned(digits[bit] + first) > 0.0;
+      return so_far.times(select(is_set, square.real, Lanes(1)), select(is_set, square.imaginary, Lanes(0)));
+    };
+    below = times_square(below, 0);
+    power = times_square(power, 1);
+    stride = stride.times(square.real, square.imaginary);
+    square = square.times(square.real, square.imaginary);
   }
-  const auto powers_from = [&](int first) {
-    return ComplexLanes{Lanes::load_unaligned(real + first) * table.unscale,
-                        Lanes::load_unaligned(imaginary + first) * table.unscale};
-  };
-  ComplexLanes below = powers_from(0), power = powers_from(1);  // w^(m - 1) and w^m
 
   static constexpr double first_orders[] = {0, 1, 2, 3, 4, 5, 6, 7};
   Lanes order = Lanes::load_unaligned(first_orders), along_s = 0.0, along_t = 0.0, along_u = 0.0, weighted = 0.0;
@@ -88,7 +92,7 @@ template <>
     along_t = fma(order, sums.plain.dot({-below.imaginary, below.real}), along_t);
     along_u += sums.sloped.dot(power);
     weighted += sums.weighted.dot(power);
-    below = power.times(real[lanes], imaginary[lanes]);
+    below = power.times(stride.real, stride.imaginary);
     power = below.times(w_real, w_imaginary);
     order += static_cast<double>(lanes);
   }

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <functional>
 
+#include <berth/core/detail/symmetric.hpp>
 #include <berth/support/detail/members.hpp>
 
 namespace berth::detail {
@@ -39,8 +40,20 @@ template <class Flags, class Value>
     return select(flags, if_so, if_not);
   } else {
     Value chosen;
-    for (Eigen::Index i = 0; i < chosen.size(); ++i) chosen(i) = select(flags, if_so(i), if_not(i));
+    BERTH_DETAIL_UNROLL
+    for (Eigen::Index i = 0; i < Value::SizeAtCompileTime; ++i) chosen(i) = select(flags, if_so(i), if_not(i));
     return chosen;
+  }
+}
+
+/// Sets a vector to an expression, in the lanes that are flagged. It makes no copy of either.
+template <class Flags, class Vector, class Expression>
+inline void assign_where(const Flags& flags, Vector& vector, const Expression& value) {
+  if constexpr (std::is_same_v<Flags, bool>) {
+    if (flags) vector = value;
+  } else {
+#pragma GCC unroll 16
+    for (Eigen::Index i = 0; i < Vector::SizeAtCompileTime; ++i) vector(i) = select(flags, value(i), vector(i));
   }
 }
 

@@ -35,7 +35,7 @@ std::vector<RunOutcome> run_batch(std::size_t count, const std::function<Scenari
     lanes.answer_some(offers);
     for (std::size_t lane = 0; lane < count; ++lane) {
       if (offers[lane] == nullptr || offers[lane]->answer == Offer::Answer::none) continue;
-      outcomes[lane].used_lanes |= offers[lane]->answer == Offer::Answer::taken;
+      outcomes[lane].used_lanes |= offers[lane]->answer != Offer::Answer::declined;
       go(lane);
     }
   }

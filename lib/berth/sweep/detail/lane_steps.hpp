@@ -17,9 +17,9 @@ class LaneSteps : public HistoryKeeper {
  public:
   virtual ~LaneSteps();
 
-  /// The offers must have one formula, and their models must have serials. False, with their states as they were, if
-  /// any meets a motion that has no inertia. It throws what their environments do.
-  [[nodiscard]] virtual bool take(const LaneOffers& offers) = 0;
+  /// The offers must have one formula, and their models must have serials. It declines them all if any meets a motion
+  /// that has no inertia, and throws what their environments do.
+  [[nodiscard]] virtual Offer::Answer take(const LaneOffers& offers) = 0;
 
  protected:
   LaneSteps();

@@ -41,6 +41,16 @@ class Offers {
     }
   }
 
+  /// As long as the shortest.
+  [[nodiscard]] LegOf<Lanes> leg() const {
+    std::int64_t count = first().leg.count;
+    each([&](const Offer& offer, std::size_t) { count = std::min(count, offer.leg.count); });
+    return {gather([](const Offer& offer) { return offer.leg.origin; }),
+            gather([](const Offer& offer) { return static_cast<double>(offer.leg.first); }), count,
+            gather([](const Offer& offer) { return offer.leg.h; }),
+            gather([](const Offer& offer) { return offer.leg.low_radius_squared; })};
+  }
+
  private:
   const LaneOffers& offers_;
   std::size_t first_ = 0;
@@ -108,23 +118,22 @@ class UnitSteps final : public LaneSteps {
   explicit UnitSteps(const Configuration& configuration)
       : configuration_(configuration), from_(configuration), to_(configuration) {}
 
-  [[gnu::flatten]] bool take(const LaneOffers& given) override {
+  [[gnu::flatten]] Offer::Answer take(const LaneOffers& given) override {
     const Offers offers(given);
     systems_.load(offers);
     offers.gather(
         from_, [](const Offer& offer) -> auto& { return *offer.from; });
-    LegOf<Lanes> leg{offers.gather([](const Offer& offer) { return offer.leg.origin; }),
-                     offers.gather([](const Offer& offer) { return static_cast<double>(offer.leg.first); }),
-                     offers.first().leg.count, offers.gather([](const Offer& offer) { return offer.leg.h; }),
-                     offers.gather([](const Offer& offer) { return offer.leg.low_radius_squared; })};
-    offers.each([&](const Offer& offer, std::size_t) { leg.count = std::min(leg.count, offer.leg.count); });
     const Offer::Formula formula = offers.first().formula;
-    const StateOf<Lanes>& end = formula == Offer::Formula::adams    ? try_adams(offers, leg)
-                                : formula == Offer::Formula::dop853 ? try_dop853(offers, leg)
-                                                                    : take_leg(offers, leg);
-    if (systems_.is_singular) return false;
-    offers.each([&](Offer& offer, std::size_t lane) { read_lane(end, lane, *offer.to); });
-    return true;
+    if (formula == Offer::Formula::adams) {
+      if (!try_adams(offers)) return Offer::Answer::moved;
+    } else if (formula == Offer::Formula::dop853) {
+      try_dop853(offers);
+    } else {
+      take_leg(offers);
+    }
+    if (systems_.is_singular) return Offer::Answer::declined;
+    offers.each([&](Offer& offer, std::size_t lane) { read_lane(to_, lane, *offer.to); });
+    return Offer::Answer::taken;
   }
 
   [[gnu::flatten]] void read_history(std::size_t lane, AdamsHistory<double>& history) const override {
@@ -139,7 +148,8 @@ class UnitSteps final : public LaneSteps {
     return *explicit_;
   }
 
-  [[gnu::noinline]] const StateOf<Lanes>& take_leg(const Offers& offers, const LegOf<Lanes>& leg) {
+  [[gnu::noinline]] void take_leg(const Offers& offers) {
+    const LegOf<Lanes> leg = offers.leg();
     const bool by_midpoint = offers.first().formula == Offer::Formula::midpoint;
     TakenOf<Lanes> taken;
     if (systems_.lone && systems_.lone->has_steps(by_midpoint)) {
@@ -157,10 +167,11 @@ class UnitSteps final : public LaneSteps {
     offers.each([&](Offer& offer, std::size_t lane) {
       offer.taken = {taken.steps, as_in_lane<Lanes>(sudden, lane) > 0};
     });
-    return from_;
+    std::swap(from_, to_);
   }
 
-  [[gnu::noinline]] const StateOf<Lanes>& try_dop853(const Offers& offers, const LegOf<Lanes>& leg) {
+  [[gnu::noinline]] void try_dop853(const Offers& offers) {
+    const LegOf<Lanes> leg = offers.leg();
     Explicit& steps = explicit_steps();
     steps.start(leg.origin, from_);
     steps.step(tableau::dop853, leg.origin, leg.h, from_, to_);
@@ -173,23 +184,38 @@ class UnitSteps final : public LaneSteps {
       if (!std::exchange(is_dense, true)) steps.prepare_interpolation(leg.origin, leg.h, from_);
       read_lane(steps.polynomial(), lane, offer.polynomial);
     });
-    return to_;
   }
 
-  [[gnu::flatten, gnu::noinline]] const StateOf<Lanes>& try_adams(const Offers& offers, const LegOf<Lanes>& leg) {
+  /// It goes on from step to step while all pass and are quiet. False if it stopped between two, with no try to answer.
+  [[gnu::flatten, gnu::noinline]] bool try_adams(const Offers& offers) {
     if (!history_) history_ = std::make_unique<AdamsHistory<Lanes>>();
-    AdamsPlan<Lanes> plan;
+    QuietSpan<Lanes> quiet;
     offers.each([&](Offer& offer, std::size_t lane) {
-      write_lane(plan, lane, offer.plan);
+      write_lane(quiet, lane, offer.quiet);
       KeptHistory& kept = *offer.history;
       if (kept.keeper != this) write_lane(*history_, lane, kept.fetch());
       kept.keeper = this;
       kept.lane = lane;
       kept.is_behind = true;
     });
-    const AdamsErrors<Lanes> errors = history_->try_step(systems_, configuration_, plan, leg.origin, leg.h, from_, to_);
-    offers.each([&](Offer& offer, std::size_t lane) { read_lane(errors, lane, offer.errors); });
-    return to_;
+    AdamsPlan<Lanes> plan;
+    LegOf<Lanes> step = offers.leg();
+    offers.each([&](const Offer& offer, std::size_t lane) { write_lane(plan, lane, offer.plan); });
+    for (bool goes_on = true; goes_on;) {
+      const AdamsErrors<Lanes> errors =
+          history_->try_step(systems_, configuration_, plan, step.origin, step.h, from_, to_);
+      offers.each([&](Offer& offer, std::size_t lane) { read_lane(errors, lane, offer.errors); });
+      if (in_any_lane(plan.order > 0.0 && !(errors.of_step <= 1.0 && quiet.holds(step, from_, to_)))) return true;
+      std::swap(from_, to_);
+      offers.each([&](Offer& offer, std::size_t lane) { read_lane(from_, lane, *offer.from); });
+      offers.each([&](Offer& offer, std::size_t lane) {
+        goes_on = offer.go_on() && goes_on;
+        write_lane(plan, lane, offer.plan);
+        write_lane(step.origin, lane, offer.leg.origin);
+        write_lane(step.h, lane, offer.leg.h);
+      });
+    }
+    return false;
   }
 
   const Configuration& configuration_;

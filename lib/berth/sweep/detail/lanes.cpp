@@ -48,20 +48,20 @@ LaneOffers LaneScheduler::choose_offers(const LaneOffers& offers) {
 
 void LaneScheduler::answer_some(const LaneOffers& offers) {
   const LaneOffers chosen = choose_offers(offers);
-  bool is_taken = false;
+  Offer::Answer answer = Offer::Answer::declined;
   if (std::ssize(chosen) - std::count(chosen.begin(), chosen.end(), nullptr) > 1) {
     Group& group = groups_[in_hand_];
     if (!group.steps) {
       group.steps = for_vector_unit(unit_, [&](auto unit) { return make_lane_steps<unit()>(group.configuration); });
     }
     try {
-      is_taken = group.steps->take(chosen);
+      answer = group.steps->take(chosen);
     } catch (const Error&) {
-      is_taken = false;  // The run that caused it meets it again alone.
+      answer = Offer::Answer::declined;  // The run that caused it meets it again alone.
     }
   }
   for (Offer* offer : chosen) {
-    if (offer != nullptr) offer->answer = is_taken ? Offer::Answer::taken : Offer::Answer::declined;
+    if (offer != nullptr) offer->answer = answer;
   }
 }
 

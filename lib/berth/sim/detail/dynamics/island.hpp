@@ -73,6 +73,8 @@ class Island final : public Equations {
   /// About the fastest that any part turns in it, in rad/s.
   [[nodiscard]] double turn_rate() const;
   [[nodiscard]] bool took_long_step() const { return integrator_.took_long_step(); }
+  /// The longest since this was last called.
+  [[nodiscard]] double take_longest_step() { return integrator_.take_longest_step(); }
   /// When it must next be settled, or lands.
   [[nodiscard]] double due() const { return due_; }
   [[nodiscard]] const std::optional<Landing>& landing() const { return landing_; }
@@ -149,11 +151,12 @@ class Island final : public Equations {
   void read_margins(double time, Reading* margins);
   [[nodiscard]] Pace pace() const { return Pace::of(integrator_.turn(), integrator_.is_adaptive(), took_long_step()); }
   void bound_step(double& target, double& limit) const;
+  [[nodiscard]] QuietSpan<double> quiet_span(double until);
   [[noreturn]] void fail_step(const Error& error) const;
   void look_for_switches();
   [[nodiscard]] bool has_breaks() const { return breaks_.size() > 0 && !is_given_; }
   [[nodiscard]] double next_jump() const;
-  [[nodiscard]] std::optional<double> smooth_limit(double limit) const;
+  [[nodiscard]] double smooth_limit(double limit) const;
   void step_around_breaks(double limit);
   [[nodiscard]] std::optional<double> find_break();
   void look_for_surface();

@@ -75,14 +75,25 @@ void Island::fail_step(const Error& error) const {
   throw Error::run(fmt::format("the tree of {}: {}{}", assembly_.quoted_name(trees_[0]->root()), error.what(), cause));
 }
 
+/// Where step() would find nothing in a step, and its caller would only take another.
+QuietSpan<double> Island::quiet_span(double until) {
+  if (may_interrupt() || traits_.reads_light || !earlier(reached(), until)) return {};
+  QuietSpan<double> quiet{until - 2 * time_slack(until), 0, never};
+  if (has_breaks()) {
+    std::tie(quiet.floor, quiet.ceiling) = environment().smooth_air_around(integrator_.state().q.head<3>().norm());
+  }
+  if (surface_.size() > 0) quiet.floor = std::max(quiet.floor, environment().ellipsoid().equatorial_radius);
+  return quiet;
+}
+
 Offer* Island::offer_step(double target, double limit) {
   if (!suits_lanes_ || searches_) return nullptr;
   const double last_target = target;
   bound_step(target, limit);
   Offer* offer = nullptr;
   try {
-    const std::optional<double> until = has_breaks() ? smooth_limit(limit) : limit;
-    if (until) offer = integrator_.offer_step(target, *until);
+    if (has_breaks()) limit = smooth_limit(limit);
+    if (limit > reached()) offer = integrator_.offer_step(target, limit);
   } catch (const Error& error) {
     fail_step(error);
   }
@@ -93,6 +104,7 @@ Offer* Island::offer_step(double target, double limit) {
   }
   offer->model = &packed_;
   offer->target = last_target;
+  if (offer->formula == Offer::Formula::adams) offer->quiet = quiet_span(earlier(target, limit) ? target : limit);
   lone_scratch_.fields.keep_path_in(offer->path);
   return offer;
 }
@@ -178,23 +190,25 @@ void Island::look_for_switches() {
 
 double Island::next_jump() const { return traits_.reads_density ? environment().next_break(reached()) : never; }
 
-/// That of a step that stops short of the next jump in time. Nothing if the step is to cross a break.
-std::optional<double> Island::smooth_limit(double limit) const {
+/// That of a step that stops short of the next jump in time. It is reached() if the step is to cross a break.
+double Island::smooth_limit(double limit) const {
   const double jump = next_jump(), short_of_jump = jump == never ? never : jump - hop_margin(jump);
-  if (earlier(reached(), hop_until_) || !earlier(reached(), short_of_jump)) return std::nullopt;
+  if (earlier(reached(), hop_until_) || !earlier(reached(), short_of_jump)) return reached();
   return earlier(short_of_jump, limit) ? short_of_jump : limit;
 }
 
 void Island::step_around_breaks(double limit) {
   const double now = reached();
   if (!earlier(now, hop_until_)) {
-    double edge = next_jump();
-    if (const std::optional<double> until = smooth_limit(limit)) {
-      integrator_.step(limit, *until);
+    double edge = 0;
+    if (const double until = smooth_limit(limit); until > now) {
+      integrator_.step(limit, until);
       const std::optional<double> found = find_break();
       if (!found) return;
       edge = *found;
       integrator_.cut(std::max(now, edge - hop_margin(edge)));
+    } else {
+      edge = next_jump();
     }
     hop_until_ = edge + hop_margin(edge);
     if (earlier(now, reached())) return;
@@ -212,7 +226,7 @@ std::optional<double> Island::find_break() {
   // The path sags from the chord between its ends by less than this.
   const double span = reached() - began(), sag = span / 4 * (search.b.v - search.a.v).norm();
   const auto [low, high] = std::minmax({search.a.r.norm(), search.b.r.norm()});
-  if (!traits_.reads_light && !environment().has_air_break_between(low - 2 * sag, high + sag)) return std::nullopt;
+  if (!traits_.reads_light && high + sag < environment().smooth_air_around(low - 2 * sag).second) return std::nullopt;
   search.first = environment().switches(began(), search.a.r, traits_.reads_density, traits_.reads_light);
   const MarginScanner::Read read = [this, &search](double t, Reading* margins) {
     constexpr double noise = 1e-8;  // Of a height in metres, and ample for an angle.

@@ -143,7 +143,7 @@ class World {
   struct Way {
     double target = 0, limit = 0;
     int watched_steps = 0;
-    double longest_step = 0, shortest_step = never;  // Of the quiet island in hand, and the least such of the others.
+    double shortest_step = never;  // The least of the quiet islands' longest steps.
   };
 
   [[nodiscard]] std::size_t key_of(std::size_t body) const { return keys_[assembly_.root(body)]; }

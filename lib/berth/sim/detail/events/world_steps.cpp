@@ -110,12 +110,11 @@ Offer* World::find_stride(bool offers) {
 Offer* World::run_quiet_islands(bool offers) {
   for (Way& way = *way_; earlier(quiet_.first_time(), way.target);) {
     const std::size_t key = quiet_.first_key();
-    const Island& next = *islands_[key].island;
+    Island& next = *islands_[key].island;
     do {
       if (Offer* offer = step(key, way.target, offers)) return offer;
-      way.longest_step = std::max(way.longest_step, next.reached() - next.began());
     } while (!next.landing() && earlier(next.reached(), way.target));
-    way.shortest_step = std::min(way.shortest_step, std::exchange(way.longest_step, 0));
+    way.shortest_step = std::min(way.shortest_step, next.take_longest_step());
     schedule(key);
   }
   return nullptr;

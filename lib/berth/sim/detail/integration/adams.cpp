@@ -54,16 +54,16 @@ bool Adams::judge_step(double h, const AdamsErrors<double>& errors) {
   }
   known_ = std::min(known_ + 1, order_ + 2);
   last_order_ = order_;
-  plan_next_step(h, errors.by_order);
+  plan_next_step(h, errors);
   return true;
 }
 
-void Adams::plan_next_step(double h, const AdamsRow<double>& errors) {
+void Adams::plan_next_step(double h, const AdamsErrors<double>& errors) {
   // Squares of errors. It aims at a quarter of the tolerance, and keeps its step within a wide band about that.
   constexpr double aim = 1.0 / 16, too_large = 0.3, too_small = 1e-3;
   const std::size_t order = order_;
-  double error = errors[order];
-  const double lower = order > 1 ? errors[order - 1] : never;
+  double error = errors.own;
+  const double lower = errors.below;
   const auto factor = [&] { return std::pow(aim / error, 0.5 / static_cast<double>(order_ + 1)); };
   if (climbing_) {
     climbing_ = factor() >= 2;
@@ -72,11 +72,11 @@ void Adams::plan_next_step(double h, const AdamsRow<double>& errors) {
     next_h_ = with_few_digits(climbing_ ? 2 * h : h);
     return;
   }
-  if (lower < error && (order < 3 || errors[order - 2] < error)) {
+  if (lower < error && (order < 3 || errors.two_below < error)) {
     order_ = order - 1;
     error = lower;
   } else if (order < highest_adams_order && known_ > order + 1) {
-    if (const double higher = errors[order + 1]; higher < error) {
+    if (const double higher = errors.above; higher < error) {
       order_ = order + 1;
       error = higher;
     }

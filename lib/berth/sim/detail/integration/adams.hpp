@@ -32,7 +32,7 @@ class Adams {
   [[nodiscard]] AdamsPlan<double> plan(std::size_t order) const {
     return {static_cast<double>(order), tolerance_, static_cast<double>(known_)};
   }
-  void plan_next_step(double h, const AdamsRow<double>& errors);
+  void plan_next_step(double h, const AdamsErrors<double>& errors);
 
   KeptHistory history_;
   double tolerance_ = 0, last_h_ = 0, next_h_ = 0;

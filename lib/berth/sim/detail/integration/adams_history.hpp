@@ -26,10 +26,10 @@ struct AdamsPlan {
 template <class Scalar>
 struct AdamsErrors {
   Scalar of_step = 0.0;  ///< Above 1, the step has failed and the history is as it was.
-  /// Otherwise, what equal steps of this length would have, from two orders below the step's own to one above.
-  AdamsRow<Scalar> by_order{};
+  /// Otherwise, what equal steps of this length would have at the step's own order, and at those about it.
+  Scalar two_below = never, below = never, own = never, above = never;
 
-  auto members() { return std::tie(of_step, by_order); }
+  auto members() { return std::tie(of_step, two_below, below, own, above); }
 };
 
 /// The system must be a position and a rotation, and no more. These are divided differences of the accelerations and of
@@ -152,10 +152,10 @@ class AdamsHistory<Scalar>::Orders {
     if constexpr (is_one_lane<Scalar>) return true;
     return each_ == static_cast<double>(i);
   }
-  /// The entry at each lane's order, or so many before it.
-  [[nodiscard]] Scalar pick(const Row& row, std::size_t before = 0) const {
-    Scalar picked = row[least - before];
-    for (std::size_t i = least + 1; i <= most; ++i) picked = choose(are(i), row[i - before], picked);
+  /// The entry at each lane's order, or so many after it.
+  [[nodiscard]] Scalar pick(const Scalar* row, std::ptrdiff_t after = 0) const {
+    Scalar picked = (row + least)[after];
+    for (std::size_t i = least + 1; i <= most; ++i) picked = choose(are(i), (row + i)[after], picked);
     return picked;
   }
 
@@ -278,15 +278,15 @@ void AdamsHistory<Scalar>::remember(const Orders& orders, const Scalar& known, c
                                     const Slope& slope, Slope difference) {
   for (std::size_t i = orders.least; i <= orders.most; ++i) {
     const Mask<Scalar> is_last = passed && orders.are(i);
-    differences[i + 1] = choose(is_last && known > static_cast<double>(i),
-                                Slope(difference - grid.scales[i] * differences[i]), differences[i + 1]);
-    differences[i] = choose(is_last, difference, differences[i]);
+    assign_where(is_last && known > static_cast<double>(i), differences[i + 1],
+                 difference - grid.scales[i] * differences[i]);
+    assign_where(is_last, differences[i], difference);
   }
   for (std::size_t i = orders.most; i-- > 1;) {
-    difference = choose(orders.exceed(i), Slope(difference + terms[i]), difference);
-    differences[i] = choose(passed && orders.exceed(i), difference, differences[i]);
+    assign_where(orders.exceed(i), difference, difference + terms[i]);
+    assign_where(passed && orders.exceed(i), differences[i], difference);
   }
-  differences[0] = choose(passed, slope, differences[0]);
+  assign_where(passed, differences[0], slope);
   for (std::size_t i = spans.size(); i-- > 2;) {
     spans[i] = choose(passed, choose(spans[i - 1] > 0.0, grid.h + spans[i - 1], 0.0), spans[i]);
   }
@@ -303,30 +303,33 @@ template <class System>
   grid.set(h, spans, moves);
   Slope foretold = Slope::Zero();
   for (std::size_t i = orders.most; i-- > 0;) {
-    const Slope term = choose(orders.exceed(i), grid.scales[i], 0.0) * differences[i];
-    terms[i] = choose(moves, term, terms[i]);
-    foretold += term;
+    assign_where(moves, terms[i], choose(orders.exceed(i), grid.scales[i], 0.0) * differences[i]);
+    foretold += terms[i];
   }
   Change change = integrate(grid.whole, orders.most);
   move<false>(change, 1, plan.tolerance, from, to);
 
   const Slope correction = slope_at(system, t + h, to) - foretold;
   const ErrorNorm norm(configuration, from, h, plan.tolerance);
-  const Scalar once = orders.pick(grid.whole.once);
-  AdamsErrors<Scalar> errors{norm(once - orders.pick(grid.whole.once, 1), correction)};
+  const Scalar once = orders.pick(grid.whole.once.data());
+  AdamsErrors<Scalar> errors{norm(once - orders.pick(grid.whole.once.data(), -1), correction)};
   const Mask<Scalar> passed = moves && errors.of_step <= 1.0;
   if (!in_any_lane(passed)) return errors;
 
-  for (std::size_t i = orders.least; i <= orders.most; ++i) terms[i] = choose(orders.are(i), correction, terms[i]);
+  for (std::size_t i = orders.least; i <= orders.most; ++i) assign_where(orders.are(i), terms[i], correction);
   change.first += once * correction;
-  change.second += orders.pick(grid.whole.twice) * correction.template head<3>();
+  change.second += orders.pick(grid.whole.twice.data()) * correction.template head<3>();
   move<true>(change, 1, plan.tolerance, from, to);
   const Slope slope = slope_at(system, t + h, to, true);
   remember(orders, plan.known, passed, slope, slope - foretold);
-  for (std::size_t i = std::max<std::size_t>(orders.least, 3) - 2; i <= orders.most + 1; ++i) {
-    errors.by_order[i] = norm(grid.evened[i], differences[i]);
+  // Entry i is of the order i - 1.
+  std::array<Scalar, highest_adams_order + 3> by_order;
+  for (std::size_t i = orders.least - 1; i <= orders.most + 2; ++i) {
+    by_order[i] = i > 1 ? norm(grid.evened[i - 1], differences[i - 1]) : never;
   }
-  return errors;
+  const Scalar* of_order = by_order.data() + 1;
+  return {errors.of_step, orders.pick(of_order, -2), orders.pick(of_order, -1), orders.pick(of_order),
+          orders.pick(of_order, 1)};
 }
 
 }  // namespace berth::detail

@@ -47,6 +47,7 @@ void AdaptiveStepper::forget() {
 
 double AdaptiveStepper::step(double begin, double limit, const SystemState& from, SystemState& to) {
   if (!step_) open_step(begin, limit, from);
+  if (step_->end == 0) plan_try();
   while (!step_->has_passed) {
     const double h = step_->end - begin;
     if (formula_ == Formula::adams) {
@@ -56,12 +57,15 @@ double AdaptiveStepper::step(double begin, double limit, const SystemState& from
       close_try(passes(take(begin, h, from, to)));
     }
   }
-  return std::exchange(step_, std::nullopt)->end;
+  const double end = step_->end;
+  step_.reset();
+  return end;
 }
 
-bool AdaptiveStepper::offer_try(double begin, double limit, const SystemState& from, SystemState& to, Offer& offer) {
+bool AdaptiveStepper::offer_try(double begin, double limit, SystemState& from, SystemState& to, Offer& offer) {
   const Offer::Answer answer = std::exchange(offer.answer, Offer::Answer::none);
   if (!step_) open_step(begin, limit, from);
+  if (step_->end == 0) plan_try();
   if (answer == Offer::Answer::taken && formula_ == Formula::adams) {
     close_try(adams_->judge_step(offer.leg.h, offer.errors));
   } else if (answer == Offer::Answer::taken) {
@@ -82,13 +86,21 @@ bool AdaptiveStepper::offer_try(double begin, double limit, const SystemState& f
   return true;
 }
 
+bool AdaptiveStepper::offer_next_step(const SystemState& from, Offer& offer) {
+  static_cast<void>(adams_->judge_step(offer.leg.h, offer.errors));
+  open_step(offer.leg.origin = step_->end, step_->limit, from);
+  if (!plan_adams_try()) return false;
+  offer.leg.h = step_->end - step_->begin;
+  adams_->describe_step(offer);
+  return true;
+}
+
 void AdaptiveStepper::open_step(double begin, double limit, const SystemState& from) {
   const double longest = std::min(equations_.longest_step(from), configuration_.longest_step(from.v));
   h_ = std::min({h_, spec_.max_step, longest});
   if (formula_ == Formula::dop853) try_other_formula(begin, limit - begin, longest, from);
   ++steps_;
   step_ = {begin, limit, longest, std::exchange(was_read_, false)};
-  plan_try();
 }
 
 void AdaptiveStepper::plan_try() {

@@ -32,7 +32,10 @@ class AdaptiveStepper {
   [[nodiscard]] double step(double begin, double limit, const SystemState& from, SystemState& to);
   /// Lets the lanes make the next try of that step, after taking in their answer to the last. False once it is step()
   /// that must be called, with the same arguments.
-  [[nodiscard]] bool offer_try(double begin, double limit, const SystemState& from, SystemState& to, Offer& offer);
+  [[nodiscard]] bool offer_try(double begin, double limit, SystemState& from, SystemState& to, Offer& offer);
+  /// Ends a step of Adams's formula that has passed and led to `from`, and opens the next. It throws nothing of its
+  /// own. False if that is for another formula, and the offer then has only its start.
+  [[nodiscard]] bool offer_next_step(const SystemState& from, Offer& offer);
   /// Takes the last step again, to another end.
   void retake(double begin, double end, const SystemState& from, SystemState& to);
   /// The state at a time within the last step.
@@ -49,7 +52,7 @@ class AdaptiveStepper {
   struct Step {
     double begin = 0, limit = 0, longest = 0;
     bool wants_dense_output = false;
-    double end = 0;    ///< Of the latest try.
+    double end = 0;    ///< Of the latest try, once one is planned.
     int failures = 0;  ///< Of this formula, as are the next two.
     double error = 0;
     bool has_first_slope = false;

@@ -35,22 +35,31 @@ void Integrator::step(double target, double limit) {
     const double furthest = (begin_ = end_) + equations_.longest_step(state_);
     end_ = earlier(furthest, limit) ? furthest : limit;
     previous_ = state_;
-    return;
-  }
-  if (is_adaptive()) {
+  } else if (is_adaptive()) {
     const double end = adaptive_.step(end_, limit, state_, view_);
     std::swap(previous_, state_);
     std::swap(state_, view_);
     begin_ = std::exchange(end_, end);
-    return;
+  } else {
+    fixed_step(target, limit);
+    if (!state_.is_finite()) throw not_finite_error(end_);
   }
-  fixed_step(target, limit);
-  if (!state_.is_finite()) throw not_finite_error(end_);
+  longest_ = std::max(longest_, end_ - begin_);
+}
+
+bool Offer::go_on() { return integrator->offer_next_step(); }
+
+bool Integrator::offer_next_step() {
+  longest_ = std::max(longest_, offer_.leg.h);
+  const bool goes_on = adaptive_.offer_next_step(state_, offer_);
+  begin_ = end_ = offer_.leg.origin;
+  return goes_on;
 }
 
 Offer* Integrator::offer_step(double target, double limit) {
   view_time_ = never;
   offer_.configuration = &configuration_;
+  offer_.integrator = this;
   const bool offers =
       is_adaptive() ? adaptive_.offer_try(end_, limit, state_, view_, offer_) : offer_fixed_steps(target, limit);
   return offers ? &offer_ : nullptr;

@@ -1,6 +1,9 @@
 // Carries one system through time, by fixed steps on a grid or by steps of its own choosing.
 #pragma once
 
+#include <optional>
+#include <utility>
+
 #include <berth/sim/detail/integration/adaptive_stepper.hpp>
 #include <berth/sim/detail/integration/step_audit.hpp>
 #include <berth/sim/scenario.hpp>
@@ -35,6 +38,11 @@ class Integrator {
   /// Lets the lanes of a sweep do the work of that step. Call it again once they have answered, and when it gives
   /// nothing call step(), all with the same arguments and with nothing else between.
   [[nodiscard]] Offer* offer_step(double target, double limit);
+
+  /// For Offer::go_on().
+  [[nodiscard]] bool offer_next_step();
+  /// The longest since this was last called.
+  [[nodiscard]] double take_longest_step() { return std::exchange(longest_, 0); }
 
   /// The state at a time in the last step. The reference is good until the next call.
   [[nodiscard]] const SystemState& at(double time);
@@ -72,7 +80,7 @@ class Integrator {
   SystemState spare_;                    // For an audit, or else at `spare_step_` within a span.
   std::int64_t spare_step_ = -1;
   StepAudit audit_;
-  double begin_ = 0, end_ = 0, view_time_ = never;
+  double begin_ = 0, end_ = 0, view_time_ = never, longest_ = 0;
   Offer offer_;
   std::optional<Leg> offered_last_leg_;  // Once the lanes have taken all that they will of the quiet leg.
   Taken taken_in_lanes_;                 // Of that last leg, into the view.

@@ -63,16 +63,38 @@ struct KeptHistory {
   AdamsHistory<double>& fetch();
 };
 
-/// The lanes give it the very bits that the integrator would, or else decline it and change nothing.
+/// Where and until when nobody needs to look at the steps of a body in orbit.
+template <class Scalar>
+struct QuietSpan {
+  Scalar until = 0.0;
+  Scalar floor = 0.0, ceiling = 0.0;  ///< Distances from the centre.
+
+  auto members() { return std::tie(until, floor, ceiling); }
+
+  [[nodiscard]] Mask<Scalar> holds(const LegOf<Scalar>& step, const StateOf<Scalar>& from,
+                                   const StateOf<Scalar>& to) const {
+    const Vector3<Scalar> velocity = three_at(from.v.data());
+    const Scalar first = length_of(three_at(from.q.data())), last = length_of(three_at(to.q.data()));
+    // More than the path can stray from those two, as the searches for breaks and for the surface reckon it.
+    const Scalar stray = step.h * (0.5 * length_of(difference(three_at(to.v.data()), velocity)) +
+                                   0.25 * step.h * dot(velocity, velocity) / smaller_of(first, last));
+    return step.origin + step.h < until && smaller_of(first, last) - stray > floor &&
+           larger_of(first, last) + stray < ceiling;
+  }
+};
+
+class Integrator;
+
+/// The lanes give it the very bits that the integrator would, or else decline it and leave `from` as it is.
 struct Offer {
   enum class Formula : std::uint8_t { midpoint, rk4, dop853, adams };
-  enum class Answer : std::uint8_t { none, taken, declined };
+  enum class Answer : std::uint8_t { none, taken, declined, moved };
 
   Formula formula = Formula::rk4;
   Answer answer = Answer::none;
   PackedModel* model = nullptr;
   const Configuration* configuration = nullptr;
-  const StateOf<double>* from = nullptr;
+  StateOf<double>* from = nullptr;
   StateOf<double>* to = nullptr;  ///< At a fixed step it may be `from`.
   Leg leg;                        ///< The adaptive formulas have one step.
   double target = 0;              ///< Where the run will turn to something else.
@@ -90,6 +112,12 @@ struct Offer {
   KeptHistory* history = nullptr;
   AdamsPlan<double> plan;
   AdamsErrors<double> errors;
+  QuietSpan<double> quiet;
+  Integrator* integrator = nullptr;
+
+  /// After a try that passed and was quiet, and whose end has been put in `from`: makes this the offer of the next.
+  /// False if that is for another formula. If no try follows, the answer is `moved`.
+  [[nodiscard]] bool go_on();
 };
 
 }  // namespace berth::detail
