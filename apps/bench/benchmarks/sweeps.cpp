@@ -20,6 +20,23 @@ constexpr const char* orbit = R"({
                   {"path": "/bodies/0/state/orbit/semi_major_axis", "normal": {"sigma": 1000}},
                   {"path": "/bodies/0/state/rate", "normal": {"sigma": 0.002}}]})";
 
+/// Two wings that springs swing out against their stops, and a ball on a tether.
+constexpr const char* deployment = R"({
+  "berth": 1, "duration": 30, "integrator": {"method": "rk4", "step": 0.01}, "output": {"every": 30},
+  "bodies": [
+    {"name": "hub", "mass": 750, "inertia": [900, 800, 600], "state": {"rate": [0.1, -0.15, 0.2]}},
+    {"name": "left", "mass": 50, "center_of_mass": [1.5, 0, 0], "inertia": [10, 38, 47],
+     "attach": {"to": "hub", "position": [0.8, 0, 0], "joint": {"type": "hinge", "axis": [0, 1, 0], "position": 1.5,
+                "stiffness": 40, "damping": 12, "limits": [-0.2, 1.6], "restitution": 0.5}}},
+    {"name": "right", "mass": 50, "center_of_mass": [-1.5, 0, 0], "inertia": [10, 38, 47],
+     "attach": {"to": "hub", "position": [-0.8, 0, 0], "joint": {"type": "hinge", "axis": [0, -1, 0], "position": 1.5,
+                "stiffness": 40, "damping": 12, "limits": [-0.2, 1.6], "restitution": 0.5}}},
+    {"name": "ball", "mass": 20, "inertia": [1, 1, 1], "state": {"position": [0, 8, 0], "velocity": [0, 0.5, 0.5]}}],
+  "connectors": [{"name": "tether", "type": "cable", "body": "ball", "to": "hub", "to_point": [0, 1, 0], "length": 9,
+                  "stiffness": 50, "damping": 5}],
+  "dispersions": [{"path": "/bodies/1/attach/joint/stiffness", "normal": {"sigma": 4}},
+                  {"path": "/bodies/3/state/velocity", "normal": {"sigma": 0.05}}]})";
+
 std::string separation_path() { return source_path("scenarios/stage_separation.json").string(); }
 
 std::vector<std::string> sweep_command(int runs, const std::string& out, const std::vector<std::string>& options) {
@@ -42,6 +59,31 @@ void race_lanes(const std::string& work, const std::string& text, SweepOptions o
   const PairedTimes times = time_in_turn([&] { keep(rows(unit)); }, [&] { keep(rows(VectorUnit::scalar)); });
   report(work, duration_text(times.ours.median / static_cast<double>(*options.runs)) + " a run", times.speedup,
          "× the speed of one at a time", target);
+}
+
+/// In the widest lanes.
+void race_features() {
+  const auto race = [](const std::string& work, const std::string& text, std::uint64_t runs,
+                       std::vector<std::string> changes) {
+    race_lanes("in lanes: " + work, text, {.runs = runs, .overrides = std::move(changes)}, detail::widest_vector_unit(),
+               {});
+  };
+  const std::string adaptive = R"(/integrator={"tolerance": 1e-12})", eight_hours = "/duration=28800";
+  const std::string epoch = R"(/epoch="2020-03-01T00:00:00 UTC")", drag = R"(/bodies/0/drag={"cd": 2.2, "area": 4})";
+  const std::string fields = R"(/environment={"central_body": "earth", "gravity": {"model": "gemt1", "degree": 8},
+    "third_bodies": ["sun", "moon"], "atmosphere": {"model": "met", "f107": 130, "f107_mean": 130, "ap": 15}})";
+  const std::string box =
+      R"(/bodies/0/surfaces=[{"shape": "box", "size": [1, 2, 3], "aero": {}, "optical": {"albedo": 0.3}}])";
+  const std::string nodes = R"(/events=[{"when": {"body": "a", "quantity": "z", "passes": 0, "repeat": true}}])";
+  race("that orbit, adaptive", orbit, 32, {adaptive, eight_hours});
+  race("with a condition, RK4", orbit, 16, {nodes});
+  race("with a condition, adaptive", orbit, 16, {nodes, adaptive, eight_hours});
+  race("with an 8×8 field, the Sun, the Moon and drag, RK4", orbit, 8, {epoch, fields, drag});
+  race("with those, adaptive", orbit, 16, {epoch, fields, drag, adaptive, eight_hours});
+  race("with those and plates in place of the drag, RK4", orbit, 8, {epoch, fields, box, "/duration=600"});
+  race("wings with stops and a tether, RK4", deployment, 16, {});
+  race("wings with stops and a tether, adaptive", deployment, 32, {adaptive});
+  race("the stage separation, with its measures", detail::read_text(separation_path()), 400, {});
 }
 
 void race_cores() {
@@ -119,8 +161,7 @@ void run() {
   race_lanes("sweep of an orbit in AVX-512 lanes", orbit, {.runs = 32}, VectorUnit::avx512, at_least(3));
   race_lanes("sweep of an orbit in AVX2 lanes", orbit, {.runs = 32}, VectorUnit::avx2, at_least(2));
   race_lanes("sweep of an orbit in two lanes", orbit, {.runs = 32}, VectorUnit::baseline, {});
-  race_lanes("sweep of the stage separation, with its measures, in lanes", detail::read_text(separation_path()),
-             {.runs = 400}, detail::widest_vector_unit(), {});
+  race_features();
   race_cores();
   scale_up();
 }

@@ -5,7 +5,6 @@
 // from the base's origin: neither the orbit's size nor its speed enters.
 #pragma once
 
-#include <array>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -106,9 +105,10 @@ struct WorkedLink {
 /// Where a tree of rigid links has nothing to add to a pass.
 struct RigidLinks {
   template <class Scalar>
-  static std::array<Scalar, 2> cosine_and_sine(const Scalar& angle) {
+  static void find_cosine_and_sine(const Scalar& angle, Scalar& cosine, Scalar& sine) {
     using std::cos, std::sin;
-    return {cos(angle), sin(angle)};
+    cosine = cos(angle);
+    sine = sin(angle);
   }
   /// True if it has set a link's frame, motion, offset and swing itself.
   static bool place(std::size_t /*link*/) { return false; }
@@ -143,12 +143,17 @@ class ArticulatedBodies {
   [[nodiscard]] const Work& work(std::size_t i) const { return array_[i].work; }
   [[nodiscard]] bool is_from_rest() const { return from_rest_; }
 
-  template <class More = RigidLinks>
-  void place(More more = {}) {
+  /// Sets the frame and the motion of the base alone.
+  void place_base() {
     Link& base = array_[0].link;
     base.origin = base.velocity = Vector::Zero();
     base.axes = base.turn.matrix();
     base.spin = times(base.axes, base.rate);
+  }
+
+  template <class More = RigidLinks>
+  void place(More more = {}) {
+    place_base();
     for (std::size_t i = 0; i < size(); ++i) {
       Link& link = array_[i].link;
       if (i > 0 && !more.place(i)) place_link<More>(link, work(i));
@@ -226,7 +231,8 @@ class ArticulatedBodies {
     const Vector axis = column_of(mounted, 2);
     Vector offset = times(parent.axes, link.mount), turning = Vector::Zero(), sliding = Vector::Zero();
     if (link.type == JointType::hinge) {
-      const auto [cosine, sine] = More::cosine_and_sine(link.position);
+      Scalar cosine, sine;
+      More::find_cosine_and_sine(link.position, cosine, sine);
       const Vector x = column_of(mounted, 0), y = column_of(mounted, 1);
       set_column(link.axes, 0, add_scaled(scaled(cosine, x), sine, y));
       set_column(link.axes, 1, add_scaled(scaled(cosine, y), Scalar(-sine), x));

@@ -56,9 +56,9 @@ template <class Scalar>
 [[nodiscard]] inline Vector3d tidal_gravity(double mu, const Vector3d& s, const Vector3d& r) {
   const Vector3d apart = difference(r, s);
   const double s2 = dot(s, s), d2 = dot(apart, apart), s3 = s2 * std::sqrt(s2), d3 = d2 * std::sqrt(d2);
-  // With d2 - s2 as the first factor, this over the next is d3 / s3 - 1.
-  const double growth = dot(r, difference(apart, s)) * (d2 * d2 + d2 * s2 + s2 * s2), whole = s3 * (s3 + d3);
-  return scaled(-mu / (d3 * whole), add_scaled(scaled(whole, r), growth, s));
+  const double excess = dot(r, difference(apart, s));                               // d2 - s2
+  const double growth = excess * (d2 * d2 + d2 * s2 + s2 * s2) / (s3 * (s3 + d3));  // d3 / s3 - 1
+  return scaled(-mu / d3, add_scaled(r, growth, s));
 }
 
 }  // namespace berth::detail

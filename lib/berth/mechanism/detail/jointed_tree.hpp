@@ -43,8 +43,10 @@ struct JointedTree {
 
   auto members() { return std::tie(links.array(), parts, mass, is_burnt, rigid_inverse); }
 
-  /// Takes all but the anchor from the front of a packed state, and clears the loads.
-  [[gnu::flatten, gnu::noinline]] void unpack(const Scalar& time, const Scalar*& position, const Scalar*& rate) {
+  /// Takes all but the anchor from the front of a packed state, and clears the loads. A rigid body's `inertia` is
+  /// placed only if it `feels_gradient`.
+  [[gnu::flatten, gnu::noinline]] void unpack(const Scalar& time, const Scalar*& position, const Scalar*& rate,
+                                              bool feels_gradient) {
     unpack_joints(links, position, rate);
     for (std::size_t i = 0; i < parts.size(); ++i) {
       parts[i].load = {};
@@ -54,6 +56,7 @@ struct JointedTree {
       links[i].rate.x() = point.rate;
       links[i].acceleration.x() = point.acceleration;
     }
+    if (rigid_inverse && !feels_gradient) return links.place_base();
     links.place(LanewiseLinks{});
     MeanPoint<Scalar> mean;
     for (std::size_t i = 0; i < parts.size(); ++i) mean.add(parts[i].weight, links[i], weighted_arm(i));

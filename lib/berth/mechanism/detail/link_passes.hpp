@@ -7,10 +7,13 @@
 
 namespace berth::detail {
 
+/// The passes of the simulator, in which a hinge turns alike in a lane and alone.
 struct LanewiseLinks : RigidLinks {
   template <class Scalar>
-  static std::array<Scalar, 2> cosine_and_sine(const Scalar& angle) {
-    return lanewise_cosine_and_sine(angle);
+  static void find_cosine_and_sine(const Scalar& angle, Scalar& cosine, Scalar& sine) {
+    const std::array<Scalar, 2> both = lanewise_cosine_and_sine(angle);
+    cosine = both[0];
+    sine = both[1];
   }
 };
 

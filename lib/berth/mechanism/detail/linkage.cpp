@@ -1,17 +1,18 @@
 #include <algorithm>
 #include <utility>
 
+#include <berth/mechanism/detail/link_passes.hpp>
 #include <berth/mechanism/detail/linkage.hpp>
-#include <berth/support/detail/cosine_and_sine.hpp>
 
 namespace berth::detail {
 
 /// The flexures' parts of the passes. They stay out of line, so that rigid links pay one test each for them.
-struct Linkage::Passes {
+struct Linkage::Passes : LanewiseLinks {
+  explicit Passes(Linkage& linkage) : all(linkage) {}
+
   Linkage& all;
   bool bends = !all.bending_.empty();
 
-  static std::array<double, 2> cosine_and_sine(double angle) { return lanewise_cosine_and_sine(angle); }
   [[nodiscard]] bool place(std::size_t link) const { return bends && place_bent(link); }
   [[nodiscard]] bool reduce(std::size_t link) const { return !bends || reduce_bent(link); }
   void respond(std::size_t link) const {

@@ -115,6 +115,8 @@ void Island::take_traits() {
     lone_.emplace(*trees_[0], elements_, forces, has_others, traits_, assembly_.scenario(), lone_scratch_);
   const bool is_shaded = forces.surfaces != nullptr && assembly_.scenario().shading;
   suits_lanes_ = !has_others && !is_shaded && (is_rigid ? flies_lone : describe_jointed_flight(forces));
+  is_coasting_ = suits_lanes_ && states_.empty() && forces.connectors == nullptr &&
+                 std::all_of(trees_.begin(), trees_.end(), std::mem_fn(&Tree::is_welded));
   packed_.shape.clear();
 }
 

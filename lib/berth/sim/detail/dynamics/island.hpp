@@ -183,6 +183,7 @@ class Island final : public Equations {
   JointedFlight<double> jointed_;  // It serves if it suits lanes and is not lone.
   PackedModel packed_;             // Its shape is empty until the lanes want it.
   bool is_given_, searches_ = false, suits_lanes_ = false, is_watched_ = false;
+  bool is_coasting_ = false;       // Its trees are welded and free, and no spring or temperature gives it a time scale.
   double low_radius_squared_ = 0;  // Within this, the next fixed step could reach the surface.
 
   double shown_ = never;  // The time that the trees have the true state of.

@@ -34,12 +34,12 @@ double Island::longest_step(const SystemState& state) const {
   return longest_turn / trees_[0]->carrier(reached()).rate.norm();
 }
 
-/// Only the turning and the orbit of a lone tree change quickly, so a watch need not see each of its short steps.
+/// Nothing changes faster than the trees turn and orbit, so a search or a watch need not see each of many short steps.
 double Island::longest_span(const SystemState& state) const {
-  if (!is_watched_ || !lone_ || !suits_lanes_ || !states_.empty() || may_interrupt()) return 0;
+  if (!is_coasting_ || !(is_watched_ || may_interrupt())) return 0;
   constexpr double longest_turn = 0.05;
-  double rate = state.v.tail<3>().norm();
-  if (environment().has_planet()) rate = std::max(rate, state.v.head<3>().norm() / state.q.head<3>().norm());
+  double rate = environment().has_planet() ? state.v.head<3>().norm() / state.q.head<3>().norm() : 0;
+  for (Eigen::Index at = 3; at < state.v.size(); at += 6) rate = std::max(rate, state.v.segment<3>(at).norm());
   return std::min(longest_turn / rate, longest_step(state) / 16);
 }
 

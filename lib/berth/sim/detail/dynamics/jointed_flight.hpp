@@ -107,7 +107,7 @@ struct JointedFlight {
         trees[slot].anchor = take_vector(q);
         trees[slot].anchor_velocity = take_vector(v);
       }
-      trees[slot].unpack(t, q, v);
+      trees[slot].unpack(t, q, v, environment->has_gravity_torque());
     }
     JointedStage<Scalar> stage(*environment, trees, t, origin, {v, slope + (v - first_rate)});
     forces.apply(stage);

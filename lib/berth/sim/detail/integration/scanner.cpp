@@ -36,7 +36,7 @@ struct Scanner::Fit {
 Pace Pace::of(double turn, bool adaptive, bool long_step) {
   // A long adaptive step is a polynomial of degree seven, which needs two quartics.
   constexpr double turn_of_a_piece = 0.7, short_turn = 0.2, most_pieces = 1e6;
-  const double pieces = turn < most_pieces ? std::ceil(turn / turn_of_a_piece) : most_pieces;
+  const double pieces = turn < most_pieces ? 1 + turn / turn_of_a_piece : most_pieces;
   return {std::max(long_step ? 2 : 1, static_cast<int>(pieces)), !adaptive && turn < short_turn};
 }
 
