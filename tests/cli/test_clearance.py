@@ -25,6 +25,23 @@ def test_the_least_is_found_between_samples_with_its_parts(berth, integrator):
     assert run("a", "gap_clearance")[0] == approx(math.hypot(332, 1, 3) - 0.2, abs=1e-10)
 
 
+@pytest.mark.parametrize("integrator", [{}, {"method": "rk4", "step": 0.01}])
+def test_a_knob_on_a_long_wall_is_not_stepped_over(berth, integrator):
+    """The clearance is 0.4 m throughout, but for a tenth of a second."""
+    wall = body("a", [box(100, 0.2, 2), sphere(0.05, position=[0, 0.35, 0])])
+    ball = body("b", sphere(0.1), position=[-20, 0.6, 0], velocity=[5, 0, 0])
+    gap = {"body": "a", "quantity": "gap_clearance"}
+    start = "/bodies/1/state/position/0"
+    scenario = scene(wall, ball, contact=GAP, duration=10, integrator=integrator, output={"every": 10},
+                     events=[{"name": "near", "when": {**gap, "below": 0.2}}])
+    assert Flown(berth, scenario).record["clearances"][0]["least"] == approx(0.1, abs=1e-10)
+    table = sweep(berth, {**scenario, "dispersions": [{"path": start, "uniform": [-22, -18]}],
+                          "measures": [{"name": "gap", "least": gap}, {"name": "near", "event_time": "near"}]},
+                  "--runs", 12)
+    assert table["gap"] == approx(np.full(12, 0.1), abs=1e-10)
+    assert table["near"] == approx((-table[start] - math.sqrt(0.35**2 - 0.25**2)) / 5, abs=1e-9)
+
+
 def test_a_spinning_corner_is_followed_over_an_orbit(berth):
     """The two keep their range on one circle, so the least is when a diagonal of the plate lies along it."""
     def on_circle(name, shape, anomaly, **state):

@@ -64,6 +64,34 @@ def test_a_watch_finds_what_happens_within_a_span_of_fixed_steps(berth):
     assert table["b.x"] == pytest.approx(-1.5 + (60 - near) * (speed + 10), abs=1e-9)
 
 
+@pytest.mark.parametrize("integrator", [{}, {"method": "rk4", "step": 2}])
+def test_a_graze_of_the_penumbra_is_found(berth, integrator):
+    """The Sun is wholly seen but for some seconds. The limb then cuts a segment from its disc, 0.267 degrees in radius."""
+    orbit = {"semi_major_axis": 7078137, "inclination": "90 deg", "raan": 1.124, "true_anomaly": 0}
+    table = sweep(berth, {
+        "epoch": "2020-03-20T04:00:00 UTC", "duration": 14500, "integrator": integrator, "output": {"every": 14500},
+        "environment": {"central_body": "earth"}, "bodies": [{**PROBE, "state": {"orbit": orbit}}],
+        "dispersions": [{"path": "/bodies/0/state/orbit/raan", "uniform": [1.1238, 1.1241]},
+                        {"path": "/bodies/0/state/orbit/true_anomaly", "uniform": [-0.1, 0.1]}],
+        "measures": [{"name": name, "least": {"body": "a", "quantity": name, "start": 8000}}
+                     for name in ("lit_share", "shadow_margin")]}, "--runs", 24)
+    cut = np.arccos(table["shadow_margin"] / np.radians(0.2676))
+    assert 1 - table["lit_share"] == pytest.approx((cut - np.sin(cut) * np.cos(cut)) / np.pi, rel=0.1)
+
+
+def test_a_watch_does_not_move_the_warning_of_a_long_step(berth):
+    spun = {"duration": 40, "integrator": {"method": "midpoint", "step": 0.1}, "output": {"every": 40},
+            "bodies": [{"name": "a", "mass": 400, "inertia": [90, 120, 150], "state": {"rate": [0.01, 0.02, 0.01]}}],
+            "loads": [{"body": "a", "torque": [3, 1, 20], "start": 5}],
+            "dispersions": [{"path": "/loads/0/torque", "scale": {"uniform": [0.01, 2]}}]}
+    warnings = []
+    for quantity in ("wx", "kinetic_energy"):  # Only the first is watched in spans.
+        measures = [{"name": "most", "greatest": {"body": "a", "quantity": quantity}}]
+        berth("sweep", berth.write({**spun, "measures": measures}), "--out", quantity, "--runs", 40)
+        warnings.append([row["message"] for row in Table(berth.folder / quantity / "runs.csv").rows])
+    assert warnings[0] == warnings[1] and sum("is too long" in text for text in warnings[0]) > 10
+
+
 def test_the_code_for_a_vector_unit_has_no_function_that_the_rest_could_share():
     """The linker might keep that copy, which a processor without the unit could not run."""
     objects = list(Path(os.environ["BERTH_BUILD_DIR"]).rglob("*.simd.cpp.o"))

@@ -25,6 +25,7 @@ template <class Scalar>
 
 template <class Scalar>
 inline void put_vector(Scalar*& at, const Vector3<Scalar>& vector) {
+  BERTH_DETAIL_UNROLL
   for (Eigen::Index i = 0; i < 3; ++i) *at++ = vector[i];
 }
 

@@ -23,4 +23,9 @@ struct Reading {
   return {value + margin_give * scale, reading_noise * scale};
 }
 
+/// How fast two shapes go past each other, at the most, and the size of the smallest feature that is looked for.
+struct Passing {
+  double speed = 0, grain = 0;
+};
+
 }  // namespace berth::detail

@@ -67,6 +67,7 @@ class LitPlates {
       const auto [reflected, stream] = light_traction<Two>(pair.diffuse, pair.specular, facing, lit);
       const Two normal = reflected + recoil_of_emission * emitted, pushed = normal * pair.area;
       along_stream += stream * pair.area;
+      BERTH_DETAIL_UNROLL
       for (int i = 0; i < 3; ++i) {
         force.col(i) -= pushed * pair.normal.col(i);
         torque.col(i) += normal * pair.torque.col(i);

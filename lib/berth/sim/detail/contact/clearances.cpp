@@ -12,11 +12,44 @@ struct MeasuredClearance {
   double scale = 0;
 };
 
+/// Visits the sets of colliders of a body, or of its tree, with their frames beside the probe's body.
+template <class Visit>
+void each_set(const Probe& probe, std::size_t side, bool of_trees, const Visit& visit) {
+  const Assembly& assembly = probe.world().assembly();
+  const ContactScene& scene = probe.shared<Contacts>().get()->scene;
+  const auto visit_body = [&](std::size_t one) {
+    for (const MountedColliders& set : scene.colliders(one))
+      visit(one, set, probe.frame_beside(one, probe.body(), set.mount));
+  };
+  if (!of_trees) return visit_body(side);
+  for (const std::size_t one : scene.bodies()) {
+    if (assembly.root(one) == assembly.root(side)) visit_body(one);
+  }
+}
+
+Passing measure_passing(const Probe& probe, std::size_t to, bool of_trees) {
+  constexpr double finest_share = 0.05;
+  if (!probe.are_together(probe.body(), to)) return {};
+  Passing found{0, never};
+  each_set(probe, probe.body(), of_trees, [&](std::size_t, const MountedColliders& mine, const FrameStated& frame) {
+    const FrameStated one = frame.at(mine.center());
+    each_set(probe, to, of_trees, [&](std::size_t, const MountedColliders& theirs, const FrameStated& their_frame) {
+      // Either bounds it: the first is close for those that turn together, and the second for those far apart.
+      const FrameStated other = their_frame.at(theirs.center()), seen = other.relative_to(one);
+      const double from_one = seen.velocity.norm() + seen.rate.norm() * theirs.radius;
+      const double from_space =
+          (other.velocity - one.velocity).norm() + one.rate.norm() * mine.radius + other.rate.norm() * theirs.radius;
+      found = {std::max(found.speed, std::min(from_one, from_space)),
+               std::min({found.grain, finest_share * mine.radius, finest_share * theirs.radius})};
+    });
+  });
+  return found;
+}
+
 /// Of the probe's body and `to`. What is plainly more than twice `of_concern` is given only as a lower bound.
 MeasuredClearance measure_clearance(const Probe& probe, std::size_t to, bool of_trees, double of_concern) {
   World& world = probe.world();
   const Assembly& assembly = world.assembly();
-  const ContactScene& scene = probe.shared<Contacts>().get()->scene;
   const std::size_t body = probe.body();
   const auto link_of = [&](std::size_t one) { return probe.tree().site(one).link; };
   const auto is_rigid = [&](std::size_t one) { return assembly.nodes(one).empty(); };
@@ -25,32 +58,24 @@ MeasuredClearance measure_clearance(const Probe& probe, std::size_t to, bool of_
   if (are_one || !probe.are_together(body, to)) return {{NAN}};
 
   MeasuredClearance found{{never, probe.time()}};
-  const auto each_of = [&](std::size_t side, const auto& visit) {
-    const auto visit_placed = [&](std::size_t one) {
-      for (const MountedColliders& set : scene.colliders(one)) {
-        visit(one, set, Placement::of(probe.frame_beside(one, body, set.mount).pose()));
-      }
-    };
-    if (!of_trees) return visit_placed(side);
-    for (const std::size_t one : scene.bodies()) {
-      if (assembly.root(one) == assembly.root(side)) visit_placed(one);
-    }
-  };
-  each_of(body, [&](std::size_t one, const MountedColliders& mine, const Placement& at) {
-    each_of(to, [&](std::size_t other, const MountedColliders& theirs, const Placement& other_at) {
-      const double size = mine.radius + theirs.radius;
-      const double range = (at * mine.center() - other_at * theirs.center()).norm();
-      if (!(range - size < found.nearest.distance)) return;
-      const Clearance least = range - size > 2 * std::max(of_concern, 0.0) + size
-                                  ? Clearance{{range - size}}
-                                  : clearance_between(mine, at, theirs, other_at, found.nearest.distance);
-      if (!(least.gap.distance < found.nearest.distance)) return;
-      // A gap between curved shapes is found only to about this share of their size.
-      constexpr double solved_to = 1e-11;
-      found = {{least.gap.distance, probe.time(), one, mine.first + least.collider, other,
-                theirs.first + least.other_collider},
-               range + size * solved_to / reading_noise};
-    });
+  each_set(probe, body, of_trees, [&](std::size_t one, const MountedColliders& mine, const FrameStated& frame) {
+    const Placement at = Placement::of(frame.pose());
+    each_set(probe, to, of_trees,
+             [&](std::size_t other, const MountedColliders& theirs, const FrameStated& their_frame) {
+               const Placement other_at = Placement::of(their_frame.pose());
+               const double size = mine.radius + theirs.radius;
+               const double range = (at * mine.center() - other_at * theirs.center()).norm();
+               if (!(range - size < found.nearest.distance)) return;
+               const Clearance least = range - size > 2 * std::max(of_concern, 0.0) + size
+                                           ? Clearance{{range - size}}
+                                           : clearance_between(mine, at, theirs, other_at, found.nearest.distance);
+               if (!(least.gap.distance < found.nearest.distance)) return;
+               // A gap between curved shapes is found only to about this share of their size.
+               constexpr double solved_to = 1e-11;
+               found = {{least.gap.distance, probe.time(), one, mine.first + least.collider, other,
+                         theirs.first + least.other_collider},
+                        range + size * solved_to / reading_noise};
+             });
   });
   if (found.nearest.distance == never) return {{NAN}};
   if (&world.island(body) != &world.island(to)) found.scale += probe.tree().origin().position.norm();
@@ -66,8 +91,15 @@ void Clearances::declare(const Scenario& scenario, Catalog& catalog) {
       const MeasuredClearance found = measure_clearance(probe, to, spec.of_trees, never);
       values.add(found.nearest.distance, found.scale);
     };
-    catalog.add(spec.body,
-                {.prefix = spec.name + "_", .list = "clearance:m", .read = read_clearance, .also_reads = spec.to});
+    const auto passing = [&spec](const Probe& probe) {
+      return measure_passing(probe, probe.world().assembly().find(spec.to, ""), spec.of_trees);
+    };
+    catalog.add(spec.body, {.prefix = spec.name + "_",
+                            .list = "clearance:m",
+                            .read = read_clearance,
+                            .also_reads = spec.to,
+                            .is_gentle = true,
+                            .passing = passing});
   }
 }
 
@@ -78,6 +110,11 @@ Clearances::Clearances(World& world) : world_(world) {
     constexpr std::size_t room = 256;
     followed.recent.reserve(room);
     Signal signal{[this, &followed](double time) { return read(followed, time); }, {followed.body, followed.to}, "m"};
+    signal.is_gentle = true;
+    signal.passing = [&world, &followed](double time) {
+      const Subject subject{followed.body};
+      return measure_passing({world, subject, time}, followed.to, followed.of_trees);
+    };
     followed.watch = world.add_watch({std::move(signal), {}, Watch::Seeks::least});
     world.open_watch(followed.watch);
   }

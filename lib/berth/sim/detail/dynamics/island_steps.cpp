@@ -34,9 +34,9 @@ double Island::longest_step(const SystemState& state) const {
   return longest_turn / trees_[0]->carrier(reached()).rate.norm();
 }
 
-/// Nothing changes faster than the trees turn and orbit, so a search or a watch need not see each of many short steps.
+/// While welded trees coast, a search or a watch of something gentle need not see each of many short steps.
 double Island::longest_span(const SystemState& state) const {
-  if (!is_coasting_ || !(is_watched_ || may_interrupt())) return 0;
+  if (!is_coasting_ || !allows_spans_) return 0;
   constexpr double longest_turn = 0.05;
   double rate = environment().has_planet() ? state.v.head<3>().norm() / state.q.head<3>().norm() : 0;
   for (Eigen::Index at = 3; at < state.v.size(); at += 6) rate = std::max(rate, state.v.segment<3>(at).norm());

@@ -46,6 +46,7 @@ struct LoneFlight {
     const Acceleration<Scalar> total = !is_plain             ? perturbed<true>(t, center, last_fields, states, others)
                                        : rigid.is_oriented() ? rigid.template accelerate<true>(center)
                                                              : rigid.template accelerate<false>(center);
+    BERTH_DETAIL_UNROLL
     for (Eigen::Index i = 0; i < 3; ++i) {
       acceleration[i] = total.linear[i];
       acceleration[3 + i] = total.angular[i];

@@ -84,9 +84,31 @@ void Watch::restart(double time) {
   before_ = now_;
 }
 
+/// Between readings that are a travel of s apart, a distance d between shapes can dip by s^2 / 8d at most. So where it
+/// could come to a value of concern, the shapes move by a part of d in each piece.
+bool Watch::scan_gap(double end, const Pace& pace) {
+  constexpr double share_of_gap = 0.5, short_share = 0.1, most_pieces = 1e5;
+  const Passing first = signal_.passing(until()), last = signal_.passing(end);
+  const double speed = std::max(first.speed, last.speed), whole = end - until();
+  const double shortest = std::max({pace.fixed_step, whole / most_pieces, 4 * time_slack(end)});
+  while (earlier(until(), end)) {
+    const double gap = now_.trail.points[0].value, size = std::max(gap, first.grain), left = end - until();
+    const auto could_hide = [&](double span, double share) {
+      return speed * span > share * size && span > 1.5 * shortest && concerns(gap - speed * span, gap + speed * span);
+    };
+    double span = left;
+    while (could_hide(span, share_of_gap)) span /= 2;
+    const Pace part{static_cast<int>(std::ceil(pace.pieces * std::min(1.0, span / whole))),
+                    pace.is_short && !could_hide(span, short_share)};
+    if (scan(now_.trail, span == left ? end : until() + span, part)) return true;
+  }
+  return false;
+}
+
 void Watch::follow(double end, const Pace& pace) {
   before_ = now_;
-  if (scan(now_.trail, end, pace)) now_.trail.restart(stop_);
+  const bool may_dip = signal_.passing && end - until() > 1.5 * pace.fixed_step;
+  if (may_dip ? scan_gap(end, pace) : scan(now_.trail, end, pace)) now_.trail.restart(stop_);
 }
 
 void Watch::rewind(double time, const Pace& pace) {

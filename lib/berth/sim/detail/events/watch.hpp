@@ -18,6 +18,9 @@ struct Signal {
   bool wraps = false;           ///< It is an angle that jumps by a whole turn.
   bool follows_center = false;  ///< It is about the present centre of the first body's tree.
   bool is_held = false;         ///< It jumps when a sensor of the first body has a new reading.
+  bool is_gentle = false;       ///< Several short fixed steps can be searched as one.
+  /// For a distance between shapes, which a small feature can make dip with no warning.
+  std::function<Passing(double time)> passing;
 };
 
 /// The levels are kept in order, so a step costs the same for one as for thousands.
@@ -54,6 +57,9 @@ class Watch final : public Scanner {
   /// Gives the number of levels that are still armed.
   std::size_t disarm(std::size_t level);
   [[nodiscard]] bool is_spent() const { return !levels_.empty() && armed_ == 0; }
+
+  /// A quantity that has no value now may come to have one briefly.
+  [[nodiscard]] bool is_gentle() const { return signal_.is_gentle && !std::isnan(now_.trail.points[0].value); }
 
   /// How far it has been followed: to its passage if it has one, which must be taken before it goes on.
   [[nodiscard]] double until() const { return now_.trail.points[0].time; }
@@ -99,6 +105,7 @@ class Watch final : public Scanner {
   [[nodiscard]] bool concerns(double low, double high) const override;
   bool visit(const Point& from, const Point& to) override;
   void reach(const Point& point);
+  [[nodiscard]] bool scan_gap(double end, const Pace& pace);
 
   Signal signal_;
   std::vector<Level> levels_;

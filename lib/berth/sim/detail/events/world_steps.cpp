@@ -37,7 +37,9 @@ void World::expect_change(std::size_t body, double time) {
 
 Offer* World::step(std::size_t key, double target, bool offers) {
   Island& island = *islands_[key].island;
-  island.set_watched(!islands_[key].watches.empty());
+  const std::vector<std::size_t>& watches = islands_[key].watches;
+  const auto is_gentle = [this](std::size_t index) { return watch(index).is_gentle(); };
+  island.set_watched(!watches.empty(), std::all_of(watches.begin(), watches.end(), is_gentle));
   double limit = way_->limit;
   if (key < expected_changes_.size() && earlier(island.reached(), expected_changes_[key])) {
     limit = sooner(limit, expected_changes_[key]);

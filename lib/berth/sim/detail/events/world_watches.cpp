@@ -55,7 +55,10 @@ Pace World::pace_of(const Watch& watch, double span) const {
     rate += island(body).turn_rate();
     is_long = is_long || island(body).took_long_step();
   }
-  return Pace::of(rate * span, scenario().integrator.method == IntegratorSpec::Method::adaptive, is_long);
+  const bool is_adaptive = scenario().integrator.method == IntegratorSpec::Method::adaptive;
+  Pace pace = Pace::of(rate * span, is_adaptive, is_long);
+  if (!is_adaptive) pace.fixed_step = scenario().integrator.step;
+  return pace;
 }
 
 /// Brings it back to now, and leaves it there until resume_watches().

@@ -255,9 +255,11 @@ void AdamsHistory<Scalar>::move(const Change& change, double fraction, const Sca
     end.data()[i] = value;
   };
   const Scalar *q = from.q.data(), *v = from.v.data();
+  BERTH_DETAIL_UNROLL
   for (Eigen::Index i = 0; i < 3; ++i) {
     add(from.q, from.q_lost, i, h * (fraction * v[i] + h * change.second[i]), to.q, to.q_lost);
   }
+  BERTH_DETAIL_UNROLL
   for (Eigen::Index i = 0; i < 6; ++i) add(from.v, from.v_lost, i, h * change.first[i], to.v, to.v_lost);
   Rotation<Scalar> attitude =
       Rotation<Scalar>::from_unit_quaternion(q[3] + h * change.first[6],

@@ -28,6 +28,7 @@ template <class Scalar>
 template <class Scalar>
 inline void set_rotation(Scalar* q, Eigen::Index start, const Rotation<Scalar>& rotation) {
   q[start] = rotation.w();
+  BERTH_DETAIL_UNROLL
   for (Eigen::Index i = 0; i < 3; ++i) q[start + 1 + i] = rotation.xyz()[i];
 }
 
@@ -131,6 +132,7 @@ template <class Scalar>
     const auto [rotation, weight] = turned(rotation_at(q, block.position), turn);
     const Vector3<Scalar> change = turn_rate(turn, three_at(v + block.velocity), weight);
     set_rotation(moved, block.position, rotation);
+    BERTH_DETAIL_UNROLL
     for (Eigen::Index i = 0; i < 3; ++i) rate[block.velocity + i] = change[i];
   }
 }

@@ -29,13 +29,17 @@ Leg Integrator::last_leg(double limit) const {
   if (!same_time(end_, leg.time(0)) || earlier(limit, leg.time(1))) {
     return {end_, 0, 1, (earlier(leg.time(1), limit) ? leg.time(1) : limit) - end_};
   }
-  // A span is at most twice the last, so that little is lost when changes come often. It ends on a multiple of its
-  // length, so that those of two islands end together.
+  // Spans grow by doubling, so that little is lost when changes come often.
   constexpr double most_steps = 32;
   const double allowed = std::min({most_steps, 2.1 * (end_ - begin_) / leg.h, equations_.longest_span(state_) / leg.h});
-  if (!(allowed >= 2) || leg.is_low(three_at(state_.q.data()))) return leg;
-  const auto span = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(allowed)));
-  leg.count = std::min(span - leg.first % span, count_until(limit, leg.h) - leg.first);
+  if (!(allowed >= 2) || audit_.next_step() <= leg.first || leg.is_low(three_at(state_.q.data()))) return leg;
+  // It ends on a multiple of that length, so that those of two islands end together. But it leaves no piece of under
+  // half, since a search goes quickest through spans that are alike.
+  const auto usual = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(allowed)));
+  const std::int64_t left = std::min(count_until(limit, leg.h), audit_.next_step()) - leg.first;
+  leg.count = usual - leg.first % usual;
+  if (2 * leg.count < usual) leg.count += usual;
+  if (2 * (left - leg.count) < usual) leg.count = left;
   return leg;
 }
 

@@ -41,8 +41,9 @@ inline void archive_members(Archive& archive, Trail& trail) {
 struct Pace {
   int pieces = 1;
   bool is_short = false;  ///< It is so short against the motion that the spans before it tell its shape.
+  double fixed_step = 0;  ///< The integrator's, if it has one. Nothing briefer is looked for.
 
-  /// For a span within one step, in which nothing turns by more than `turn` radians.
+  /// For a span within one step or a few short ones, in which nothing turns by more than `turn` radians.
   [[nodiscard]] static Pace of(double turn, bool adaptive, bool long_step);
 };
 

@@ -63,6 +63,8 @@ struct QuantitySet {
   std::string also_reads;                    ///< The name of another body that it reads.
   bool has_center = false;  ///< It reads through Probe::planet() and its kin, and so can be about any body.
   bool is_held = false;     ///< It is a sensor's, and jumps from one reading to the next.
+  bool is_gentle = false;   ///< It changes only as its bodies turn and move, and has no plateau to leave briefly.
+  std::function<Passing(const Probe&)> passing;  ///< For a distance between shapes.
 };
 
 struct QuantityName {

@@ -115,8 +115,12 @@ Signal signal_for(const QuantityRequest& request, World& world, const std::strin
     set.read(Probe(world, whose, time), values);
     return values.reading(index);
   };
-  return {std::move(read), std::move(bodies), found.name.unit, found.name.wraps, set.has_center && !request.about,
-          set.is_held};
+  Signal signal{std::move(read), std::move(bodies), found.name.unit, found.name.wraps, set.has_center && !request.about,
+                set.is_held,     set.is_gentle};
+  if (set.passing) {
+    signal.passing = [&world, &set, whose = subject](double time) { return set.passing(Probe(world, whose, time)); };
+  }
+  return signal;
 }
 
 }  // namespace berth::detail

@@ -114,12 +114,17 @@ const std::vector<QuantitySet>& relative_quantities() {
   static const std::vector<QuantitySet> sets{
       {.list = "rel_#:m rel_v#:m/s rel_qw:1 rel_q#:1 rel_w#:rad/s",
        .read = read_relative_state,
-       .needs = Needs::other_body},
-      {.list = "distance:m relative_speed:m/s closing_speed:m/s", .read = read_range, .needs = Needs::other_body},
-      {.list = "lateral_offset:m offset_in_tube:m", .read = read_offset, .needs = Needs::other_body},
+       .needs = Needs::other_body,
+       .is_gentle = true},
+      {.list = "distance:m relative_speed:m/s closing_speed:m/s",
+       .read = read_range,
+       .needs = Needs::other_body,
+       .is_gentle = true},
+      {.list = "lateral_offset:m offset_in_tube:m", .read = read_offset, .needs = Needs::other_body, .is_gentle = true},
       {.list = "relative_angle:rad misalignment:rad relative_rate:rad/s",
        .read = read_alignment,
-       .needs = Needs::other_body},
+       .needs = Needs::other_body,
+       .is_gentle = true},
   };
   return sets;
 }
