@@ -64,6 +64,19 @@ def test_a_watch_finds_what_happens_within_a_span_of_fixed_steps(berth):
     assert table["b.x"] == pytest.approx(-1.5 + (60 - near) * (speed + 10), abs=1e-9)
 
 
+def test_a_point_that_dips_into_a_tube_for_a_few_steps_is_measured(berth):
+    """It is pushed back at 1 m/s2, and is inside for 9 steps."""
+    tube = {**PROBE, "points": {"mouth": {"position": [0, 0, 0]}}}
+    visitor = {**PROBE, "name": "b", "state": {"position": [1.999, 0.25, 0], "velocity": [-2, 0, 0]}}
+    table = sweep(berth, {
+        "duration": 5, "integrator": {"method": "rk4", "step": 0.01}, "output": {"every": 5}, "bodies": [tube, visitor],
+        "loads": [{"body": "b", "force": [10, 0, 0]}],
+        "dispersions": [{"path": "/bodies/1/state/position/1", "uniform": [0.1, 0.9]}],
+        "measures": [{"name": "gap", "clearance": {"body": "b", "to": "a", "to_point": "mouth", "to_radius": 1}}]},
+        "--runs", 9)
+    assert table["gap"] == pytest.approx(1 - table["/bodies/1/state/position/1"], abs=1e-12)
+
+
 @pytest.mark.parametrize("integrator", [{}, {"method": "rk4", "step": 2}])
 def test_a_graze_of_the_penumbra_is_found(berth, integrator):
     """The Sun is wholly seen but for some seconds. The limb then cuts a segment from its disc, 0.267 degrees in radius."""

@@ -58,8 +58,11 @@ class Watch final : public Scanner {
   std::size_t disarm(std::size_t level);
   [[nodiscard]] bool is_spent() const { return !levels_.empty() && armed_ == 0; }
 
-  /// A quantity that has no value now may come to have one briefly.
-  [[nodiscard]] bool is_gentle() const { return signal_.is_gentle && !std::isnan(now_.trail.points[0].value); }
+  /// A quantity that has no value now may come to have one briefly, unless its reading has no noise either.
+  [[nodiscard]] bool is_gentle() const {
+    const Point& last = now_.trail.points[0];
+    return signal_.is_gentle && (!std::isnan(last.value) || last.noise == 0);
+  }
 
   /// How far it has been followed: to its passage if it has one, which must be taken before it goes on.
   [[nodiscard]] double until() const { return now_.trail.points[0].time; }

@@ -92,7 +92,10 @@ void read_offset(const Probe& probe, Values& values) {
   const Vector3d seen = pair.there.attitude.inverse() * difference(pair.here.position, pair.there.position);
   const double aside = std::sqrt(seen.y() * seen.y() + seen.z() * seen.z());
   values.add(aside, pair.length);
-  values.add(seen.x() <= 0 ? aside : NAN, pair.length);
+  if (seen.x() <= 0) return values.add(aside, pair.length);
+  // A point that moves away from the mouth is not about to dip into it, which a watch knows by the lack of a scale.
+  const bool recedes = pair.here.relative_to(pair.there).velocity.x() > 0;
+  values.add(NAN, recedes ? 0 : pair.length);
 }
 
 void read_alignment(const Probe& probe, Values& values) {
