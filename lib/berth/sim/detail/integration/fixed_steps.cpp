@@ -32,11 +32,13 @@ Leg Integrator::last_leg(double limit) const {
   // Spans grow by doubling, so that little is lost when changes come often.
   constexpr double most_steps = 32;
   const double allowed = std::min({most_steps, 2.1 * (end_ - begin_) / leg.h, equations_.longest_span(state_) / leg.h});
-  if (!(allowed >= 2) || audit_.next_step() <= leg.first || leg.is_low(three_at(state_.q.data()))) return leg;
+  if (!(allowed >= 2) || leg.is_low(three_at(state_.q.data()))) return leg;
   // It ends on a multiple of that length, so that those of two islands end together. But it leaves no piece of under
   // half, since a search goes quickest through spans that are alike.
   const auto usual = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(allowed)));
-  const std::int64_t left = std::min(count_until(limit, leg.h), audit_.next_step()) - leg.first;
+  // The audit looks at the first step of a span.
+  const std::int64_t due = audit_.next_step() > leg.first ? audit_.next_step() : leg.first + StepAudit::least_gap;
+  const std::int64_t left = std::min(count_until(limit, leg.h), due) - leg.first;
   leg.count = usual - leg.first % usual;
   if (2 * leg.count < usual) leg.count += usual;
   if (2 * (left - leg.count) < usual) leg.count = left;

@@ -63,10 +63,10 @@ void StepAudit::judge(double time, double h, const std::function<double(double)>
   if (sum_ <= tolerance_) {
     // The motion changes its character no faster than its own time scale, which this error measures. Where the whole
     // run is far from the tolerance, several of those may go by.
-    constexpr double rounding = 1e-16, fewest = 8, least_checks = 16;
+    constexpr double rounding = 1e-16, least_checks = 16;
     const double steps = duration_ / step_, scale = std::pow(error + rounding, -1.0 / (order_ + 1));
     const double gap = std::min(scale * (error * steps < 1e-4 * tolerance_ ? 1 : 0.25), steps / least_checks);
-    next_step_ = count_until(time, step_) + static_cast<std::int64_t>(std::max(gap, fewest));
+    next_step_ = count_until(time, step_) + std::max(static_cast<std::int64_t>(gap), least_gap);
     return;
   }
   // The span is the longer of what is left and what has been, since the run is to be made again.

@@ -14,6 +14,8 @@ namespace berth::detail {
 /// the next, but a sudden change of velocity brings one on at once. The gaps are summed over the steps between.
 class StepAudit {
  public:
+  static constexpr std::int64_t least_gap = 8;  ///< The steps from one check to the next, unless it is hastened.
+
   struct Finding {
     double time = 0, step = 0;
     double error = 0;        ///< So far, as a share of the motion.
