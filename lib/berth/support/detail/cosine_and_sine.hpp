@@ -13,31 +13,37 @@ namespace berth::detail {
 /// The C library's.
 [[nodiscard]] std::array<double, 2> plain_cosine_and_sine(double angle);
 
-/// They differ from those by no more than epsilon.
+/// Within an eighth of a turn: Taylor's series to x^16 and x^17, by Estrin's scheme, whose products do not wait on each
+/// other.
 template <class Scalar>
-[[nodiscard]] inline std::array<Scalar, 2> lanewise_cosine_and_sine(const Scalar& angle) {
-  using std::abs;
-  // A sum with this keeps no fraction.
-  constexpr double rounder = 0x1.8p52;
-  // Pi / 2 in two parts. The first has 33 digits, so its product with a count of up to 20 is exact.
-  constexpr double quarter_turn = 0x1.921fb544p0, rest_of_quarter_turn = 0x1.0b4611a626331p-34, widest = 1e6;
-  const Scalar quarters = (angle * (2 / std::numbers::pi) + rounder) - rounder;
-  const Scalar x = (angle - quarters * quarter_turn) - quarters * rest_of_quarter_turn, square = x * x;
-
-  // Taylor's series to x^16 and x^17, by Horner's rule.
+[[nodiscard]] inline std::array<Scalar, 2> cosine_and_sine_of_small(const Scalar& x) {
   static constexpr auto terms = [] {
     std::array<double, 18> signed_inverse_factorials{1, 1};
     for (std::size_t n = 2; n < signed_inverse_factorials.size(); ++n)
       signed_inverse_factorials[n] = -signed_inverse_factorials[n - 2] / static_cast<double>(n * (n - 1));
     return signed_inverse_factorials;
   }();
-  Scalar even = terms[16], odd = terms[17];
-#pragma GCC unroll 7
-  for (std::size_t n = 14; n > 0; n -= 2) {
-    even = terms[n] + square * even;
-    odd = terms[n + 1] + square * odd;
-  }
-  const Scalar cosine = 1.0 + square * even, sine = x + x * (square * odd);
+  const Scalar x2 = x * x, x4 = x2 * x2, x8 = x4 * x4;
+  const auto two_from = [&](std::size_t n) -> Scalar { return terms[n] + x2 * terms[n + 2]; };
+  const auto eight_from = [&](std::size_t n) -> Scalar {
+    return (two_from(n) + x4 * two_from(n + 4)) + x8 * (two_from(n + 8) + x4 * two_from(n + 12));
+  };
+  return {1.0 + x2 * eight_from(2), x + (x * x2) * eight_from(3)};
+}
+
+/// They differ from the C library's by no more than epsilon.
+template <class Scalar>
+[[nodiscard]] inline std::array<Scalar, 2> lanewise_cosine_and_sine(const Scalar& angle) {
+  using std::abs;
+  constexpr double under_an_eighth = 0.78;
+  if (in_every_lane(abs(angle) < under_an_eighth)) return cosine_and_sine_of_small(angle);
+  // A sum with this keeps no fraction.
+  constexpr double rounder = 0x1.8p52;
+  // Pi / 2 in two parts. The first has 33 digits, so its product with a count of up to 20 is exact.
+  constexpr double quarter_turn = 0x1.921fb544p0, rest_of_quarter_turn = 0x1.0b4611a626331p-34, widest = 1e6;
+  const Scalar quarters = (angle * (2 / std::numbers::pi) + rounder) - rounder;
+  const auto [cosine, sine] =
+      cosine_and_sine_of_small<Scalar>((angle - quarters * quarter_turn) - quarters * rest_of_quarter_turn);
 
   // From -2 to 2.
   const Scalar quadrant = quarters - 4.0 * ((0.25 * quarters + rounder) - rounder);

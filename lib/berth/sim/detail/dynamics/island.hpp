@@ -83,7 +83,10 @@ class Island final : public Equations {
     return margins_.size() > 0 || trees_.size() > 1 || stops_at_horizon_ || searches_;
   }
   /// Says whether a watch follows it, and whether all that do are of gentle quantities.
-  void set_watched(bool is_watched, bool gently) { allows_spans_ = gently && (is_watched || may_interrupt()); }
+  void set_watched(bool is_watched, bool gently) {
+    is_watched_ = is_watched;
+    is_watched_gently_ = gently;
+  }
   /// Goes some way on, never past `limit`, and past `target` only with its last step.
   void step(double target, double limit);
   /// Makes the last step end at this time.
@@ -182,7 +185,7 @@ class Island final : public Equations {
   std::optional<LoneTree> lone_;
   JointedFlight<double> jointed_;  // It serves if it suits lanes and is not lone.
   PackedModel packed_;             // Its shape is empty until the lanes want it.
-  bool is_given_, searches_ = false, suits_lanes_ = false, allows_spans_ = false;
+  bool is_given_, searches_ = false, suits_lanes_ = false, is_watched_ = false, is_watched_gently_ = false;
   bool is_coasting_ = false;       // Its trees are welded and free, and no spring or temperature gives it a time scale.
   double low_radius_squared_ = 0;  // Within this, the next fixed step could reach the surface.
 

@@ -36,7 +36,7 @@ double Island::longest_step(const SystemState& state) const {
 
 /// While welded trees coast, a search or a watch of something gentle need not see each of many short steps.
 double Island::longest_span(const SystemState& state) const {
-  if (!is_coasting_ || !allows_spans_) return 0;
+  if (!is_coasting_ || !is_watched_gently_ || !(is_watched_ || may_interrupt())) return 0;
   constexpr double longest_turn = 0.05;
   double rate = environment().has_planet() ? state.v.head<3>().norm() / state.q.head<3>().norm() : 0;
   for (Eigen::Index at = 3; at < state.v.size(); at += 6) rate = std::max(rate, state.v.segment<3>(at).norm());
@@ -97,7 +97,8 @@ Offer* Island::offer_step(double target, double limit) {
   } catch (const Error& error) {
     fail_step(error);
   }
-  if (offer == nullptr) return nullptr;
+  // A watch reads Adams's history after every step, and to fetch that from a lane costs more than the lane saves.
+  if (offer == nullptr || (is_watched_ && offer->formula == Offer::Formula::adams)) return nullptr;
   if (packed_.shape.empty()) {
     packed_.pack(lone_ ? &lone_->flight() : nullptr, lone_ ? nullptr : &jointed_);
     packed_.root = trees_[0]->root();
