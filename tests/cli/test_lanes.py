@@ -79,7 +79,7 @@ def test_a_point_that_dips_into_a_tube_for_a_few_steps_is_measured(berth):
 
 @pytest.mark.parametrize("integrator", [{}, {"method": "rk4", "step": 2}])
 def test_a_graze_of_the_penumbra_is_found(berth, integrator):
-    """The Sun is wholly seen but for some seconds. The limb then cuts a segment from its disc, 0.267 degrees in radius."""
+    """For some seconds the limb cuts a segment from the Sun's disc, which is 0.2676 degrees in radius."""
     orbit = {"semi_major_axis": 7078137, "inclination": "90 deg", "raan": 1.124, "true_anomaly": 0}
     table = sweep(berth, {
         "epoch": "2020-03-20T04:00:00 UTC", "duration": 14500, "integrator": integrator, "output": {"every": 14500},
