@@ -16,7 +16,7 @@
 namespace berth::detail {
 
 template <class Scalar>
-inline constexpr std::size_t lane_count = sizeof(Scalar) / sizeof(double);
+inline constexpr std::size_t lane_count = sizeof(Scalar) / sizeof(double);  // NOLINT(bugprone-sizeof-expression)
 template <class Scalar>
 inline constexpr bool is_one_lane = lane_count<Scalar> == 1;
 

@@ -175,7 +175,7 @@ struct LoneFlight {
         } else if (stage == 1) {
           fields.move_to(dt, add_scaled(s.position, h / 4.0, difference(s.velocity, center.velocity)));
         }
-        const Acceleration<Scalar> total =
+        Acceleration<Scalar> total =
             perturbed<true>(t + dt, s, fields.at(dt, s.position), {stage == 0 ? values : trial, rates}, others);
         for (std::size_t i = 0; i < count; ++i) {
           if (stage == 3) {
