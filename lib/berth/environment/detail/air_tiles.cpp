@@ -6,7 +6,7 @@
 #include <optional>
 
 #include <berth/environment/detail/air_column.hpp>
-#include <berth/environment/detail/polynomial.hpp>
+#include <berth/support/detail/polynomial.hpp>
 
 namespace berth::detail {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <berth/core/frame_state.hpp>
 #include <berth/environment/detail/chebyshev.hpp>
-#include <berth/environment/detail/polynomial.hpp>
+#include <berth/environment/detail/interpolant.hpp>
 #include <berth/environment/environment_spec.hpp>
 
 namespace berth::detail {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <berth/core/rotation.hpp>
-#include <berth/environment/detail/polynomial.hpp>
+#include <berth/environment/detail/interpolant.hpp>
 #include <berth/environment/environment_spec.hpp>
 #include <berth/support/error.hpp>
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <berth/environment/detail/air_column.hpp>
-#include <berth/environment/detail/polynomial.hpp>
 #include <berth/environment/detail/vertical.hpp>
 #include <berth/environment/environment_spec.hpp>
+#include <berth/support/detail/polynomial.hpp>
 #include <berth/support/error.hpp>
 
 namespace berth::detail {

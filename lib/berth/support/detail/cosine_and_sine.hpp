@@ -7,28 +7,31 @@
 #include <numbers>
 
 #include <berth/support/detail/lanewise.hpp>
+#include <berth/support/detail/polynomial.hpp>
 
 namespace berth::detail {
 
 /// The C library's.
 [[nodiscard]] std::array<double, 2> plain_cosine_and_sine(double angle);
 
-/// Within an eighth of a turn: Taylor's series to x^16 and x^17, by Estrin's scheme, whose products do not wait on each
-/// other.
+/// Within an eighth of a turn: Taylor's series to x^16 and x^17.
 template <class Scalar>
 [[nodiscard]] inline std::array<Scalar, 2> cosine_and_sine_of_small(const Scalar& x) {
-  static constexpr auto terms = [] {
-    std::array<double, 18> signed_inverse_factorials{1, 1};
-    for (std::size_t n = 2; n < signed_inverse_factorials.size(); ++n)
-      signed_inverse_factorials[n] = -signed_inverse_factorials[n - 2] / static_cast<double>(n * (n - 1));
-    return signed_inverse_factorials;
+  // In x^2, of (cos x - 1) / x^2 and (sin x - x) / x^3.
+  static constexpr Polynomial<2> series = [] {
+    Polynomial<2> both;
+    double even = 1, odd = 1, n = 0;
+    for (Polynomial<2>::Values& terms : both.terms) {
+      n += 2;
+      even = -even / (n * (n - 1));
+      odd = -odd / (n * (n + 1));
+      terms = {even, odd};
+    }
+    return both;
   }();
-  const Scalar x2 = x * x, x4 = x2 * x2, x8 = x4 * x4;
-  const auto two_from = [&](std::size_t n) -> Scalar { return terms[n] + x2 * terms[n + 2]; };
-  const auto eight_from = [&](std::size_t n) -> Scalar {
-    return (two_from(n) + x4 * two_from(n + 4)) + x8 * (two_from(n + 8) + x4 * two_from(n + 12));
-  };
-  return {1.0 + x2 * eight_from(2), x + (x * x2) * eight_from(3)};
+  const Scalar square = x * x;
+  const auto [even, odd] = series.at<Scalar>(square);
+  return {1.0 + square * even, x + (x * square) * odd};
 }
 
 /// They differ from the C library's by no more than epsilon.

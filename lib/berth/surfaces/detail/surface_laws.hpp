@@ -7,8 +7,8 @@
 
 #include <berth/environment/detail/air_state.hpp>
 #include <berth/environment/detail/celestial_bodies.hpp>
-#include <berth/environment/detail/polynomial.hpp>
 #include <berth/support/detail/lanewise.hpp>
+#include <berth/support/detail/polynomial.hpp>
 #include <berth/surfaces/specs.hpp>
 
 namespace berth::detail {

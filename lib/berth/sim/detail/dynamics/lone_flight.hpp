@@ -35,7 +35,7 @@ struct LoneFlight {
 
   /// Call it before accelerate(), unless that was last called at this time and about this place.
   void find_fields(const Scalar& t, const Scalar* q) {
-    if (!is_plain) last_fields = fields.exact(t, {q[0], q[1], q[2]});
+    if (!is_plain) last_fields = fields.exact(t, three_at(q));
   }
 
   template <class Others>
@@ -70,7 +70,7 @@ struct LoneFlight {
   static constexpr Eigen::Index first_element_state = 6;
 
   [[nodiscard]] static Center center_of(const Scalar* q, const Scalar* v) {
-    return {{q[0], q[1], q[2]}, {v[0], v[1], v[2]}, rotation_at(q, 3), {v[3], v[4], v[5]}};
+    return {three_at(q), three_at(v), rotation_at(q, 3), three_at(v + 3)};
   }
 
   [[nodiscard]] static Mask<Scalar> changed_suddenly(const Vector& before, const Vector& after, double least) {

@@ -57,7 +57,6 @@ class LoneStage {
 
   [[nodiscard]] const ElementStatesOf<Scalar>& states() const { return states_; }
 
-  [[nodiscard]] const SlowFieldsOf<Scalar>& slow() const { return slow_; }
   void push_on_lone_link(const Wrench<Scalar>& load) {
     if constexpr (Oriented) force_ = sum(force_, Vector(state_.attitude * load.force));
     twist(load.torque);

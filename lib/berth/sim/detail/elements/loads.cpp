@@ -83,12 +83,16 @@ void Loads::switch_load(std::size_t load, bool on) {
   }
 }
 
+Vector3d Loads::point_of(std::size_t place) const {
+  const std::optional<Vector3d>& point = shared_[loads_[place]].point;
+  return point ? *point : sites_[place].tree->mass(sites_[place].body).composite.center;
+}
+
 PlacedLoad<double> Loads::placed(std::size_t place) const {
   const AppliedLoad& load = shared_[loads_[place]];
   const Site& site = sites_[place];
   if (load.point || site.body == site.tree->root()) return {site, load.force, load.torque, load.point};
-  return {site, load.force, load.torque,
-          load.force.isZero(0) ? Vector3d::Zero() : site.tree->mass(site.body).composite.center};
+  return {site, load.force, load.torque, load.force.isZero(0) ? Vector3d::Zero() : point_of(place)};
 }
 
 void Loads::add_up() {
@@ -100,7 +104,7 @@ void Loads::add_up() {
     const Site& site = sites_[place];
     if (is_lone_) {
       // Taken about the point where it acts, so a force through the centre of mass makes no torque at all.
-      const Vector3d point = site.X_LS * load.point.value_or(site.tree->mass(site.body).composite.center);
+      const Vector3d point = site.X_LS * point_of(place);
       force_.sum += Wrenchd{load.force, load.torque}.transformed({point, site.X_LS.orientation});
     } else if (load.point || load.force.isZero(0) || site.body == site.tree->root() || site.tree->is_welded()) {
       force_.each.push_back(placed(place));

@@ -59,6 +59,8 @@ class Loads : public Element {
   }
 
  private:
+  /// Its own, or else the centre of mass of its body with all that hangs from that.
+  [[nodiscard]] Vector3d point_of(std::size_t place) const;
   [[nodiscard]] PlacedLoad<double> placed(std::size_t place) const;
   void add_up();
 

@@ -130,7 +130,7 @@ struct SurfaceForce {
     };
     if (skins.reads_density) {
       const Stream air(airspeed_of(stage, skins.site()));
-      const Flow<Scalar> flow(stage.slow().air, stage.environment().free_stream(), air.size);
+      const Flow<Scalar> flow(stage.air(skins.site()), stage.environment().free_stream(), air.size);
       const Vector toward = R_LN * air.toward;
       skins.shade_link(toward);
       for (const SkinPiece<Scalar>& piece : skins.pieces) {
@@ -138,7 +138,7 @@ struct SurfaceForce {
       }
     }
     if (skins.reads_light) {
-      const Stream sun(scaled(-1.0, stage.slow().light_pressure));
+      const Stream sun(scaled(-1.0, stage.light_pressure(skins.site())));
       const Vector toward = R_LN * sun.toward;
       skins.shade_link(toward);
       for (const SkinPiece<Scalar>& piece : skins.pieces) {

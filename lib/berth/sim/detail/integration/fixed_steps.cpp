@@ -123,12 +123,10 @@ void Integrator::retake_fixed_steps(double time, SystemState& to) {
 
 /// Of a step of h from begin(), by comparing it with two of half the length.
 double Integrator::halving_error(double h) {
-  view_ = spare_ = previous_;
-  if (h == end_ - begin_) {
-    view_ = state_;
-  } else {
-    take({begin_, 0, 1, h}, view_);
-  }
+  const bool is_last_step = h == end_ - begin_;
+  view_ = is_last_step ? state_ : previous_;
+  if (!is_last_step) take({begin_, 0, 1, h}, view_);
+  spare_ = previous_;
   take({begin_, 0, 1, h / 2}, spare_);
   take({begin_ + h / 2, 0, 1, h / 2}, spare_);
   return audit_.error(previous_, view_, spare_);

@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include <berth/environment/detail/polynomial.hpp>
 #include <berth/support/detail/lanewise.hpp>
+#include <berth/support/detail/polynomial.hpp>
 
 namespace berth::detail {
 

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <berth/environment/detail/polynomial.hpp>
+#include <berth/environment/detail/interpolant.hpp>
 #include <berth/support/error.hpp>
 
 namespace berth::detail {
